@@ -1,0 +1,117 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/function.hpp"
+#include "ir/target_info.hpp"
+
+namespace tessera::ir {
+
+enum class SymbolKind : std::uint8_t { function, data, label };
+enum class Linkage : std::uint8_t { internal, external, weak };
+
+/// The name of an address. It is defined by the function, data or block that carries its id, else imported.
+struct Symbol {
+  std::string name;  ///< Unique in the module; empty for an internal symbol that needs none.
+  SymbolKind kind = SymbolKind::data;
+  Linkage linkage = Linkage::internal;
+  bool is_hidden = false;      ///< Not seen outside its shared object.
+  bool returns_twice = false;  ///< Like `setjmp`.
+};
+
+/// A pointer in data. Its bytes in `Data::bytes` are 0.
+struct DataAddress {
+  std::uint64_t offset;
+  SymbolId symbol;
+  std::int64_t addend = 0;
+};
+
+struct Data {
+  SymbolId symbol = SymbolId::none;
+  std::uint64_t size = 0;
+  std::uint32_t alignment = 1;
+  bool is_constant = false;
+  std::string bytes{};                   ///< The start of the contents; the rest is zeros.
+  std::vector<DataAddress> addresses{};  ///< Sorted by offset.
+};
+
+/// `count` scalars side by side.
+struct Field {
+  std::uint64_t offset;
+  Type type;
+  std::uint32_t count = 1;
+};
+
+/// A struct or a union, as calling conventions see it: its scalars, which may overlap. Bit-fields are the
+/// `i8`s that they touch. One larger than `described_size` is never passed in registers and lists no fields.
+struct Aggregate {
+  static constexpr std::uint64_t described_size = 64;
+
+  std::uint64_t size = 0;
+  std::uint32_t alignment = 1;
+  std::vector<Field> fields{};
+};
+
+enum class Passing : std::uint8_t {
+  plain,
+  sign_extended,  ///< A narrow integer, for the conventions that widen them.
+  zero_extended,
+  aggregate,    ///< By value. The IR holds its address; a parameter is that of the callee's own copy.
+  static_link,  ///< The frame of the enclosing procedure.
+};
+
+/// A parameter or a result.
+struct Passed {
+  Type type;  ///< The pointer type for an aggregate.
+  Passing passing = Passing::plain;
+  AggregateId aggregate = AggregateId::none;
+
+  bool operator==(const Passed&) const = default;
+};
+
+struct Signature {
+  static constexpr std::uint32_t not_variadic = UINT32_MAX;
+
+  /// That of a variadic call lists all its arguments.
+  boost::container::small_vector<Passed, 8> parameters{};
+  /// Any number of scalars, or one aggregate.
+  boost::container::small_vector<Passed, 1> results{};
+  /// How many parameters stand before the `...`.
+  std::uint32_t fixed_count = not_variadic;
+
+  bool is_variadic() const { return fixed_count != not_variadic; }
+  bool returns_aggregate() const { return !results.empty() && results[0].passing == Passing::aggregate; }
+  bool operator==(const Signature&) const = default;
+};
+
+/// Keeps each distinct signature once.
+class SignatureTable {
+ public:
+  SignatureId intern(const Signature& signature);
+  const Signature& operator[](SignatureId id) const { return signatures_[id]; }
+  std::size_t size() const { return signatures_.size(); }
+
+ private:
+  IdVector<SignatureId, Signature> signatures_;
+  std::unordered_multimap<std::size_t, SignatureId> by_hash_;
+};
+
+struct Module {
+  DataLayout layout;
+  IdVector<SymbolId, Symbol> symbols{};
+  IdVector<AggregateId, Aggregate> aggregates{};
+  SignatureTable signatures{};
+  std::vector<Data> data{};
+  std::vector<Function> functions{};
+  std::vector<std::string> source_files{};
+};
+
+/// Writes the `byte_width(type)` bytes of a value in the layout's byte order.
+void write_scalar(const DataLayout& layout, Type type, Bits bits, void* destination);
+Bits read_scalar(const DataLayout& layout, Type type, const void* source);
+
+}  // namespace tessera::ir

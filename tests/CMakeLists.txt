@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# tessera_test(NAME SOURCES file... USES target...) makes the program NAME_test.
+function(tessera_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_link_libraries(${name}_test PRIVATE ${arg_USES} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(ir)
+add_subdirectory(mdesc)
+add_subdirectory(generator)
+add_subdirectory(codegen)
+add_subdirectory(targets)
+add_subdirectory(frontend/c)
+add_subdirectory(cli)
