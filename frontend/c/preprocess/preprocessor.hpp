@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "frontend/c/preprocess/options.hpp"
+#include "frontend/c/preprocess/token.hpp"
+#include "ir/target_info.hpp"
+#include "support/diagnostics.hpp"
+
+namespace tessera::c {
+
+/// From `first_token` on, no member of a struct is aligned to more than `alignment`. 0 lifts the limit.
+struct PackMark {
+  std::uint32_t first_token;
+  std::uint32_t alignment;
+};
+
+/// A pragma that is meant for a compiler, and so belongs in the preprocessed text.
+struct Pragma {
+  std::uint32_t next_token;
+  std::string text;  ///< What follows `#pragma`.
+};
+
+struct Preprocessed {
+  std::vector<Token> tokens;  ///< The last, and no other, is of kind `end`.
+  std::vector<PackMark> packing;
+  std::vector<Pragma> pragmas;
+  std::vector<Token> strays;  ///< Those among `tokens` that are no tokens of C, such as `@`.
+};
+
+/// What the phases of one translation unit share.
+struct Workspace {
+  SourceFiles& files;
+  Interner& names;
+  Diagnostics& diagnostics;
+};
+
+/// Translation phases 1 to 4. `source` is one of `workspace.files`. Throws `ReportedError` on any error.
+Preprocessed preprocess(const SourceFile& source, const PreprocessOptions& options,
+                        const ir::TargetInfo& target, const Workspace& workspace);
+
+/// Call it before parsing: it throws `ReportedError` if there are strays, which only `-E` lets through.
+void reject_strays(const Preprocessed& unit, const Workspace& workspace);
+
+/// What `-E` prints: text that gives the same tokens, on the same lines of the same files.
+std::string preprocessed_text(const Preprocessed& unit, const Workspace& workspace, bool with_line_markers);
+
+/// What `--emit=tokens` prints: a line for each token, with its place, its class and its spelling.
+std::string token_listing(const Preprocessed& unit, const Workspace& workspace);
+
+}  // namespace tessera::c
