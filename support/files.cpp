@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "support/errors.hpp"
 
@@ -41,15 +42,14 @@ bool write_all(int file, std::string_view contents) {
   return true;
 }
 
-}  // namespace
-
-std::string read_file(const std::string& path) {
+/// On failure it gives nothing, and leaves the cause in `errno`.
+std::optional<std::string> read_all(const std::string& path) {
   constexpr std::size_t size_limit = std::size_t{1} << 29;
   constexpr std::size_t slack = 64;
 
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
-  if (file < 0 || fstat(file, &status) != 0) throw failure("read", path, errno);
+  if (file < 0 || fstat(file, &status) != 0) return std::nullopt;
 
   std::string contents;
   std::size_t filled = 0;
@@ -57,15 +57,30 @@ std::string read_file(const std::string& path) {
     contents.resize(capacity);
     while (filled < capacity) {
       const ssize_t count = read(file, contents.data() + filled, capacity - filled);
-      if (count < 0) throw failure("read", path, errno);
-      if (count == 0) {
+      if (count < 0) return std::nullopt;
+      filled += count;
+      if (count == 0 || (S_ISREG(status.st_mode) && std::cmp_equal(filled, status.st_size))) {
         contents.resize(filled);
         return contents;
       }
-      filled += count;
     }
   }
-  throw failure("read", path, EFBIG);
+  errno = EFBIG;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  std::optional<std::string> contents = read_all(path);
+  if (!contents) throw failure("read", path, errno);
+  return std::move(*contents);
+}
+
+std::optional<std::string> read_file_if_present(const std::string& path) {
+  std::optional<std::string> contents = read_all(path);
+  if (!contents && errno != ENOENT && errno != ENOTDIR && errno != EISDIR) throw failure("read", path, errno);
+  return contents;
 }
 
 void write_file(const std::string& path, std::string_view contents) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -7,6 +8,9 @@ namespace tessera {
 
 /// Throws `InputError` if the file cannot be read.
 std::string read_file(const std::string& path);
+
+/// Like `read_file`, but gives nothing if the path names no file, or a folder.
+std::optional<std::string> read_file_if_present(const std::string& path);
 
 /// Writes the whole file or, throwing `InputError`, leaves none. The path "-" is the standard output.
 void write_file(const std::string& path, std::string_view contents);

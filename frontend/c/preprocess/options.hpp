@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tessera::c {
@@ -27,6 +28,9 @@ struct PreprocessOptions {
   std::vector<std::string> forced_includes{};
   /// For the output of a preprocessor: no macro is defined or expanded.
   bool is_preprocessed = false;
+  /// The compiler's answers to `__has_attribute` and `__has_builtin`. Without them both give 0.
+  bool (*has_attribute)(std::string_view name) = nullptr;
+  bool (*has_builtin)(std::string_view name) = nullptr;
 };
 
 }  // namespace tessera::c

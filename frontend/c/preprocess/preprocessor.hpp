@@ -27,7 +27,6 @@ struct Preprocessed {
   std::vector<Token> tokens;  ///< The last, and no other, is of kind `end`.
   std::vector<PackMark> packing;
   std::vector<Pragma> pragmas;
-  std::vector<Token> strays;  ///< Those among `tokens` that are no tokens of C, such as `@`.
 };
 
 /// What the phases of one translation unit share.
@@ -41,7 +40,8 @@ struct Workspace {
 Preprocessed preprocess(const SourceFile& source, const PreprocessOptions& options,
                         const ir::TargetInfo& target, const Workspace& workspace);
 
-/// Call it before parsing: it throws `ReportedError` if there are strays, which only `-E` lets through.
+/// Call it before parsing. It throws `ReportedError` if there are characters such as `@`, which are no tokens
+/// of C and which only `-E` lets through.
 void reject_strays(const Preprocessed& unit, const Workspace& workspace);
 
 /// What `-E` prints: text that gives the same tokens, on the same lines of the same files.

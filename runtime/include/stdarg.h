@@ -1,0 +1,22 @@
+#ifndef __GNUC_VA_LIST
+#define __GNUC_VA_LIST
+typedef __builtin_va_list __gnuc_va_list;
+#endif
+
+/* The C library defines __need___va_list to get that type alone. */
+#ifdef __need___va_list
+#undef __need___va_list
+#elif !defined _STDARG_H
+#define _STDARG_H
+
+#ifndef _VA_LIST_DEFINED
+#define _VA_LIST_DEFINED
+typedef __builtin_va_list va_list;
+#endif
+
+#define va_start(list, last) __builtin_va_start(list, last)
+#define va_arg(list, type) __builtin_va_arg(list, type)
+#define va_copy(to, from) __builtin_va_copy(to, from)
+#define __va_copy(to, from) __builtin_va_copy(to, from)
+#define va_end(list) __builtin_va_end(list)
+#endif
