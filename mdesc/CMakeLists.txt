@@ -1,0 +1,4 @@
+tessera_component(mdesc
+  SOURCES check_declarations.cpp check_expression.cpp check_pattern.cpp check_rule.cpp expression.cpp
+          parse_description.cpp parse_expression.cpp productions.cpp properties.cpp
+  USES tessera_operators)

@@ -1,0 +1,36 @@
+#include "generator/chains.hpp"
+
+#include <climits>
+
+namespace tessera::generator {
+
+std::vector<Chain> cheapest_chains(const mdesc::Grammar& grammar) {
+  std::vector<Chain> steps;
+  for (unsigned number = 0; number < grammar.productions.size(); ++number) {
+    const mdesc::Production& production = grammar.productions[number];
+    if (!production.pattern.is_nonterminal()) continue;
+    const mdesc::Rule& rule = grammar.rule_of(production);
+    steps.push_back({production.pattern.nonterminal, rule.nonterminal, rule.cost, number});
+  }
+
+  constexpr unsigned unreached = UINT_MAX / 2;
+  std::vector<Chain> chains;
+  for (unsigned from = 0; from < grammar.nonterminals.size(); ++from) {
+    std::vector<Chain> best(grammar.nonterminals.size(), {from, from, unreached, 0});
+    best[from].cost = 0;
+    for (bool improved = true; std::exchange(improved, false);) {
+      for (const Chain& step : steps) {
+        const unsigned cost = best[step.from].cost + step.cost;
+        if (cost >= best[step.to].cost) continue;
+        best[step.to] = {from, step.to, cost, step.last_production};
+        improved = true;
+      }
+    }
+    for (const Chain& chain : best) {
+      if (chain.to != from) chains.push_back(chain);
+    }
+  }
+  return chains;
+}
+
+}  // namespace tessera::generator

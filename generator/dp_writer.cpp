@@ -1,0 +1,146 @@
+// Straight-line code for each operator: productions that start with the same tests share them, the best
+// derivations stay in local variables, and chain rules are closed beforehand.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "generator/chains.hpp"
+#include "generator/writers.hpp"
+
+namespace tessera::generator {
+namespace {
+
+struct Candidate {
+  std::vector<std::string> tests;
+  std::string update;
+};
+
+std::string terminal_test(const std::vector<ir::Terminal>& terminals, const mdesc::Path& path) {
+  const std::string terminal = node_at(path) + ".terminal";
+  const unsigned span = terminals.back() - terminals.front() + 1;
+  std::string in_span = fmt::format("{} - {}U < {}U", terminal, terminals.front(), span);
+  if (span == terminals.size()) return in_span;
+  return fmt::format("{} && is_one_of<{}>({})", in_span, fmt::join(terminals, ", "), terminal);
+}
+
+class DpWriter {
+ public:
+  DpWriter(const mdesc::Grammar& grammar, CppExpressions& guards, CppText& out)
+      : grammar_(grammar), guards_(guards), out_(out), chains_(cheapest_chains(grammar)) {}
+
+  void write() {
+    std::map<ir::Terminal, std::vector<unsigned>> by_terminal;
+    for (unsigned number = 0; number < grammar_.productions.size(); ++number) {
+      for (const ir::Terminal terminal : grammar_.productions[number].pattern.terminals)
+        by_terminal[terminal].push_back(number);
+    }
+    std::map<std::vector<unsigned>, std::vector<ir::Terminal>> cases;
+    for (const auto& [terminal, productions] : by_terminal) cases[productions].push_back(terminal);
+
+    const std::size_t count = grammar_.nonterminals.size();
+    out_.line("inline void label_by_dp(std::span<const TreeNode> forest, Derivation* all) {{");
+    out_.line("  const TreeNode* const nodes = forest.data();");
+    out_.line("  [[maybe_unused]] const auto cost = [all](std::size_t at, unsigned goal) {{");
+    out_.line("    return cost_part(all[at * {} + goal]);\n  }};", count);
+    out_.line("  for (std::size_t at = 1; at < forest.size(); ++at) {{");
+    out_.line("    const TreeNode& node = nodes[at];");
+    out_.line("    Derivation* const best = all + at * {};", count);
+    out_.line("    clear_derivations<{}>(best);", count);
+    out_.line("    switch (node.terminal) {{");
+    for (const auto& [productions, terminals] : cases) {
+      out_.line("      case {}: {{", fmt::join(terminals, ": case "));
+      write_case(productions);
+      out_.line("        break;\n      }}");
+    }
+    out_.line("    }}\n  }}\n}}");
+  }
+
+ private:
+  void write_case(const std::vector<unsigned>& productions) {
+    std::set<unsigned> direct;
+    std::vector<Candidate> candidates;
+    for (const unsigned number : productions) {
+      direct.insert(grammar_.rule_of(grammar_.productions[number]).nonterminal);
+      candidates.push_back(candidate(number));
+    }
+    std::set<unsigned> derived = direct;
+    for (const Chain& chain : chains_) {
+      if (direct.contains(chain.from)) derived.insert(chain.to);
+    }
+
+    for (const unsigned goal : derived) out_.line("        Derivation d{} = no_derivation;", goal);
+    std::ranges::stable_sort(candidates, {}, &Candidate::tests);
+    write_candidates(candidates);
+    for (const unsigned goal : direct)
+      out_.line("        [[maybe_unused]] const Derivation c{0} = cost_part(d{0});", goal);
+    for (const Chain& chain : chains_) {
+      if (!direct.contains(chain.from)) continue;
+      out_.line("        try_chain(d{}, c{}, {}, {});", chain.to, chain.from, chain.cost,
+                chain.last_production);
+    }
+    for (const unsigned goal : derived) out_.line("        best[{0}] = d{0};", goal);
+  }
+
+  void write_candidates(const std::vector<Candidate>& candidates) {
+    std::vector<std::string> open;
+    const auto write_line = [&](std::string_view text) {
+      out_.line("{:{}}{}", "", 8 + 2 * open.size(), text);
+    };
+    const auto close_down_to = [&](std::size_t depth) {
+      while (open.size() > depth) {
+        open.pop_back();
+        write_line("}");
+      }
+    };
+    for (const Candidate& next : candidates) {
+      close_down_to(std::ranges::mismatch(open, next.tests).in1 - open.begin());
+      while (open.size() < next.tests.size()) {
+        write_line(fmt::format("if ({}) {{", next.tests[open.size()]));
+        open.push_back(next.tests[open.size()]);
+      }
+      write_line(next.update);
+    }
+    close_down_to(0);
+  }
+
+  Candidate candidate(unsigned number) {
+    const mdesc::Production& production = grammar_.productions[number];
+    const mdesc::Rule& rule = grammar_.rule_of(production);
+    Candidate result;
+    std::string cost = fmt::format("derivation({}, {})", rule.cost, number);
+    mdesc::Path path;
+    add_node(production.pattern, path, result.tests, cost);
+    for (const mdesc::Guard& guard : production.guards) result.tests.push_back(guards_.translate(guard));
+    result.update = fmt::format("d{0} = std::min(d{0}, {1});", rule.nonterminal, cost);
+    return result;
+  }
+
+  void add_node(const mdesc::Pattern& pattern, mdesc::Path& path, std::vector<std::string>& tests,
+                std::string& cost) {
+    if (pattern.is_nonterminal()) {
+      cost += fmt::format(" + cost({}, {})", index_at(path), pattern.nonterminal);
+      return;
+    }
+    if (!path.empty()) tests.push_back(terminal_test(pattern.terminals, path));
+    for (const mdesc::Expression& condition : pattern.conditions)
+      tests.push_back(guards_.translate({{path}, condition}));
+    for (std::size_t position = 0; position < pattern.kids.size(); ++position) {
+      path.push_back(position);
+      add_node(pattern.kids[position], path, tests, cost);
+      path.pop_back();
+    }
+  }
+
+  const mdesc::Grammar& grammar_;
+  CppExpressions& guards_;
+  CppText& out_;
+  std::vector<Chain> chains_;
+};
+
+}  // namespace
+
+void write_dp_matcher(const mdesc::Grammar& grammar, CppExpressions& guards, CppText& out) {
+  DpWriter(grammar, guards, out).write();
+}
+
+}  // namespace tessera::generator

@@ -1,0 +1,47 @@
+// Dynamic programming, done once for each state instead of once for each node.
+//
+// A state is the cost of each nonterminal at a node, less the cheapest. An operator sees only some
+// nonterminals of each operand, so it sorts the states into far fewer views, and has one transition for each
+// combination of views and each outcome of its tests.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "generator/normal_form.hpp"
+
+namespace tessera::generator {
+
+inline constexpr unsigned state_limit = 4000;
+inline constexpr unsigned no_production = 0xFFFF;
+
+struct Transition {
+  unsigned state;
+  unsigned choices;  ///< Its row of `Automaton::choices`.
+
+  auto operator<=>(const Transition&) const = default;
+};
+
+struct OperatorTable {
+  OperatorGroup group;
+  /// The masks of tests that can hold together.
+  std::vector<std::uint64_t> outcomes{};
+  /// For each operand, the view of each state. An operand that the operator lacks has one view.
+  std::array<std::vector<unsigned>, 3> view_of_state{};
+  std::array<unsigned, 3> view_counts{};
+  /// By the first operand's view, then the second's, the third's and the outcome.
+  std::vector<Transition> transitions{};
+};
+
+struct Automaton {
+  unsigned state_count;
+  /// The production to use for each of the grammar's nonterminals. State 0 and row 0 cover nothing.
+  std::vector<std::vector<unsigned>> choices;
+  std::vector<OperatorTable> tables;
+};
+
+/// Nothing if the states do not close within the limits.
+std::optional<Automaton> build_automaton(const mdesc::Grammar& grammar);
+
+}  // namespace tessera::generator

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "ir/operators.hpp"
+
+namespace tessera::ir {
+
+/// An operator with its types, as a matcher sees it. A description's own operators follow `terminal_count`.
+using Terminal = std::uint16_t;
+
+/// Each operator's terminals are consecutive.
+inline constexpr auto first_terminals = [] {
+  std::array<Terminal, operator_count + 1> firsts{};
+  for (unsigned op = 0; op < operator_count; ++op) {
+    firsts[op + 1] = firsts[op] + (is_conversion(static_cast<Op>(op)) ? type_count * type_count : type_count);
+  }
+  return firsts;
+}();
+inline constexpr Terminal terminal_count = first_terminals.back();
+
+/// `type` is the T of the operator table; only a conversion has a `source`.
+constexpr Terminal terminal(Op op, Type type = Type::none, Type source = Type::none) {
+  return first_terminals[index(op)] + index(type) + index(source) * type_count;
+}
+
+struct TypedOperator {
+  Op op;
+  Type type;
+  Type source;
+
+  constexpr Terminal terminal() const { return ir::terminal(op, type, source); }
+
+  constexpr Type result() const {
+    if (is_comparison(op)) return Type::i32;
+    return is_typed_by_operand(op) ? Type::none : type;
+  }
+
+  /// `none` where any integer type will do.
+  constexpr Type operand(unsigned position, Type pointer) const {
+    if (is_conversion(op)) return source;
+    switch (info(op).typing) {
+      case Typing::choice: return position == 0 ? Type::none : type;
+      case Typing::store: return position == 0 ? pointer : type;
+      case Typing::load:
+      case Typing::addresses:
+      case Typing::call: return pointer;
+      default: return type;
+    }
+  }
+};
+
+constexpr TypedOperator split(Terminal terminal) {
+  unsigned op = 0;
+  while (first_terminals[op + 1] <= terminal) ++op;
+  const unsigned types = terminal - first_terminals[op];
+  return {static_cast<Op>(op), static_cast<Type>(types % type_count), static_cast<Type>(types / type_count)};
+}
+
+}  // namespace tessera::ir
