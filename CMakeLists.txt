@@ -20,6 +20,7 @@ find_package(fmt REQUIRED)
 
 include(GNUInstallDirs)
 include(cmake/Components.cmake)
+include(cmake/Targets.cmake)
 
 add_subdirectory(support)
 add_subdirectory(ir)

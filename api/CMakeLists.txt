@@ -1,0 +1,2 @@
+tessera_component(api SOURCES compile.cpp USES tessera_ir)
+target_link_libraries(tessera_api PRIVATE tessera_targets)

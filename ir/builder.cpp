@@ -12,12 +12,6 @@ Access aligned_to(std::uint32_t alignment) {
   return {.log_alignment = static_cast<std::uint8_t>(std::countr_zero(alignment))};
 }
 
-Node constant_node(Type type, std::uint64_t bits) {
-  return {.op = Op::constant,
-          .type = type,
-          .in = {0, static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(bits >> 32)}};
-}
-
 }  // namespace
 
 void Builder::begin_function(SymbolId symbol, SignatureId signature) {

@@ -64,6 +64,12 @@ struct Node {
 };
 static_assert(sizeof(Node) == 16);
 
+constexpr Node constant_node(Type type, std::uint64_t bits) {
+  return {.op = Op::constant,
+          .type = type,
+          .in = {0, static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(bits >> 32)}};
+}
+
 struct Block {
   std::uint32_t first = 0;
   std::uint32_t end = 0;

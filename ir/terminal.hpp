@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -51,9 +52,17 @@ struct TypedOperator {
   }
 };
 
+inline constexpr auto terminal_operators = [] {
+  std::array<std::uint8_t, terminal_count> operators{};
+  for (unsigned op = 0; op < operator_count; ++op) {
+    std::fill(operators.begin() + first_terminals[op], operators.begin() + first_terminals[op + 1], op);
+  }
+  return operators;
+}();
+
+/// `terminal` is less than `terminal_count`.
 constexpr TypedOperator split(Terminal terminal) {
-  unsigned op = 0;
-  while (first_terminals[op + 1] <= terminal) ++op;
+  const unsigned op = terminal_operators[terminal];
   const unsigned types = terminal - first_terminals[op];
   return {static_cast<Op>(op), static_cast<Type>(types % type_count), static_cast<Type>(types / type_count)};
 }

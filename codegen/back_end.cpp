@@ -1,0 +1,95 @@
+#include "codegen/back_end.hpp"
+
+#include <fmt/core.h>
+
+#include "codegen/lower/expansion.hpp"
+#include "support/errors.hpp"
+
+namespace tessera::codegen {
+
+BackEnd::BackEnd(const Target& target, ir::Module& module, const BackEndOptions& options)
+    : target_(target),
+      module_(module),
+      time_report_(options.time_report),
+      symbols_(module, options.for_shared_library),
+      selector_(target, function_, options.use_dp) {
+  if (module.layout != target.info.layout) {
+    throw InputError(fmt::format("the module's data layout is not that of target '{}'", target.info.name));
+  }
+}
+
+void BackEnd::write_module(Writer& writer) {
+  for (ir::Function& function : module_.functions) {
+    const auto located = [&](const std::exception& error) {
+      return fmt::format("in function '{}': {}", module_.symbols[function.symbol].name, error.what());
+    };
+    try {
+      compile(function, writer);
+    } catch (const InputError& error) {
+      throw InputError(located(error));
+    } catch (const InternalError& error) {
+      throw InternalError(located(error));
+    }
+    function = {};
+  }
+  const PhaseTimer timer(time_report_, "emit");
+  for (const ir::Data& data : module_.data) writer.add(data);
+}
+
+void BackEnd::compile(ir::Function& function, Writer& writer) {
+  const auto step = [this](std::string_view phase, auto run) {
+    const PhaseTimer timer(time_report_, phase);
+    run();
+  };
+  step("cut trees", [&] { lower(function); });
+  step("label", [&] { selector_.label(forest_); });
+  step("reduce", [&] { selector_.reduce(forest_); });
+  step("allocate", [&] { allocate_registers(); });
+  step("frame", [&] { add_frame(); });
+  step("emit", [&] { writer.add(function_); });
+}
+
+const Forest& BackEnd::lower(ir::Function& function) {
+  function_.reset(function.symbol);
+  forest_.clear();
+  expand_uncovered(function, target_, coverage_, symbols_);
+  lowering_.lower(function);
+  return forest_;
+}
+
+void BackEnd::allocate_registers() {
+  forest_.clear();
+  if (function_.registers.empty()) return;
+  lifetimes_.analyse(target_, function_, preserved_);
+  global_allocator_.run();
+  local_allocator_.run();
+  function_.frame.saved_registers = lifetimes_.written & preserved_;
+}
+
+void BackEnd::add_frame() {
+  std::vector<Instruction>& instructions = function_.instructions;
+  frame_->lay_out(function_.frame);
+  body_.swap(instructions);
+
+  instructions.clear();
+  frame_->epilogue(forest_, function_.frame);
+  selector_.select_late(forest_);
+  epilogue_.assign(instructions.begin(), instructions.end());
+
+  instructions.clear();
+  frame_->prologue(forest_, function_.frame);
+  selector_.select_late(forest_);
+
+  // The prologue belongs to the first block, and a `ret` is always the last instruction of its own.
+  std::uint32_t written = 0;
+  for (MachineBlock& block : function_.blocks) {
+    instructions.insert(instructions.end(), body_.begin() + block.first, body_.begin() + block.end);
+    if (block.first < block.end && instructions.back().kind == Instruction::ret) {
+      instructions.insert(instructions.end() - 1, epilogue_.begin(), epilogue_.end());
+    }
+    block.first = std::exchange(written, instructions.size());
+    block.end = written;
+  }
+}
+
+}  // namespace tessera::codegen

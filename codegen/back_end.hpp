@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include "codegen/allocate/global_allocator.hpp"
+#include "codegen/allocate/local_allocator.hpp"
+#include "codegen/emit/writer.hpp"
+#include "codegen/lower/lowering.hpp"
+#include "support/time_report.hpp"
+
+namespace tessera::codegen {
+
+struct BackEndOptions {
+  bool use_dp = false;
+  bool for_shared_library = false;
+  TimeReport* time_report = nullptr;
+};
+
+/// Takes one module from IR to instructions, a function at a time and in the same buffers. It uses the module
+/// up: it adds constants and tables to it, and frees each function once that is written.
+class BackEnd {
+ public:
+  BackEnd(const Target& target, ir::Module& module, const BackEndOptions& options);
+
+  /// Throws `InputError` if the module needs what the target lacks.
+  void write_module(Writer& writer);
+  /// The first step alone. The forest lasts until the next call.
+  const Forest& lower(ir::Function& function);
+
+ private:
+  void compile(ir::Function& function, Writer& writer);
+  void allocate_registers();
+  void add_frame();
+
+  const Target& target_;
+  ir::Module& module_;
+  TimeReport* time_report_;
+
+  Symbols symbols_;
+  Coverage coverage_{target_};
+  MachineFunction function_;
+  Forest forest_{target_, symbols_, function_};
+  std::unique_ptr<Frame> frame_ = target_.make_frame();
+  std::unique_ptr<CallingConvention> convention_ = target_.make_calling_convention(forest_);
+  RegMask preserved_ = convention_->preserved_registers();
+
+  Lowering lowering_{forest_, function_, *convention_, *frame_, coverage_};
+  Selector selector_;
+  Lifetimes lifetimes_;
+  GlobalAllocator global_allocator_{target_, function_, lifetimes_, preserved_};
+  LocalAllocator local_allocator_{target_, function_, lifetimes_, forest_, selector_};
+  std::vector<Instruction> body_;
+  std::vector<Instruction> epilogue_;
+};
+
+}  // namespace tessera::codegen

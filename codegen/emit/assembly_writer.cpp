@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include "codegen/emit/printer.hpp"
+#include "codegen/emit/writer.hpp"
+
+namespace tessera::codegen {
+namespace {
+
+class AssemblyWriter final : public Writer {
+ public:
+  AssemblyWriter(const Target& target, const ir::Module& module)
+      : target_(target), spelling_(target.spelling), module_(module), printer_(target, module, out_) {
+    line(spelling_.file_start);
+  }
+
+  void add(const MachineFunction& function) override {
+    begin(function.symbol, Section::text, target_.function_alignment);
+    for (const MachineBlock& block : function.blocks) {
+      if (&block != function.blocks.data())
+        directive(spelling_.label, printer_.name_of(function, block.label));
+      const ir::SymbolId symbol = function.label_symbols[block.label];
+      if (symbol != ir::SymbolId::none) directive(spelling_.label, printer_.name_of(symbol));
+      for (std::uint32_t at = block.first; at < block.end; ++at)
+        printer_.print(function, function.instructions[at]);
+    }
+    end(function.symbol);
+  }
+
+  void add(const ir::Data& data) override {
+    begin(data.symbol, section_of(data), data.alignment);
+    const unsigned pointer_size = byte_width(module_.layout.pointer);
+    std::uint64_t written = 0;
+    for (const ir::DataAddress& address : data.addresses) {
+      write_contents(data, written, address.offset);
+      directive(spelling_.address, printer_.address_of(address.symbol, address.addend), pointer_size);
+      written = address.offset + pointer_size;
+    }
+    write_contents(data, written, data.size);
+    end(data.symbol);
+  }
+
+  std::string finish() override {
+    is_defined_.resize(module_.symbols.size());
+    for (std::uint32_t number = 0; number < module_.symbols.size(); ++number) {
+      const ir::Symbol& symbol = module_.symbols[ir::SymbolId{number}];
+      if (!is_defined_[number] && (symbol.linkage == ir::Linkage::weak || symbol.is_hidden))
+        declare(ir::SymbolId{number});
+    }
+    line(spelling_.file_end);
+    return std::move(out_);
+  }
+
+ private:
+  void line(std::string_view text) {
+    if (text.empty()) return;
+    out_ += text;
+    out_ += '\n';
+  }
+
+  template <class... Arguments>
+  void directive(std::string_view format, const Arguments&... arguments) {
+    line(fmt::format(fmt::runtime(format), arguments...));
+  }
+
+  void declare(ir::SymbolId id) {
+    const ir::Symbol& symbol = module_.symbols[id];
+    if (symbol.linkage == ir::Linkage::internal) return;
+    directive(symbol.linkage == ir::Linkage::weak ? spelling_.weak : spelling_.global, printer_.name_of(id));
+    if (symbol.is_hidden) directive(spelling_.hidden, printer_.name_of(id));
+  }
+
+  void begin(ir::SymbolId id, Section section, unsigned alignment) {
+    is_defined_.resize(module_.symbols.size());
+    is_defined_[index(id)] = true;
+    if (std::exchange(section_, section) != section) line(spelling_.sections[index(section)]);
+    if (alignment > 1) directive(spelling_.align, alignment, std::countr_zero(alignment));
+    declare(id);
+    const std::string name = printer_.name_of(id);
+    if (!module_.symbols[id].name.empty())
+      directive(section == Section::text ? spelling_.function : spelling_.object, name);
+    directive(spelling_.label, name);
+  }
+
+  void end(ir::SymbolId id) {
+    if (!module_.symbols[id].name.empty()) directive(spelling_.end, printer_.name_of(id));
+  }
+
+  /// Bytes are numbers, so that no user's text can be read as anything else.
+  void write_contents(const ir::Data& data, std::uint64_t first, std::uint64_t end) {
+    constexpr std::size_t row_size = 24;
+    const std::string_view known = std::string_view(data.bytes).substr(0, end);
+    while (first < end) {
+      const std::uint64_t next_nonzero = std::min<std::uint64_t>(known.find_first_not_of('\0', first), end);
+      if (next_nonzero == end || next_nonzero - first >= row_size) {
+        directive(spelling_.zeros, next_nonzero - first);
+        first = next_nonzero;
+        continue;
+      }
+      const std::string_view row = known.substr(first, row_size);
+      const auto* bytes = reinterpret_cast<const unsigned char*>(row.data());
+      directive(spelling_.bytes, fmt::format("{}", fmt::join(bytes, bytes + row.size(), ",")));
+      first += row.size();
+    }
+  }
+
+  const Target& target_;
+  const Spelling& spelling_;
+  const ir::Module& module_;
+  std::string out_;
+  Printer printer_;
+  std::optional<Section> section_;
+  std::vector<bool> is_defined_;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> make_assembly_writer(const Target& target, const ir::Module& module) {
+  return std::make_unique<AssemblyWriter>(target, module);
+}
+
+}  // namespace tessera::codegen

@@ -1,0 +1,121 @@
+#include "codegen/emit/encoder.hpp"
+
+#include "support/errors.hpp"
+
+namespace tessera::codegen {
+namespace {
+
+constexpr std::int64_t far_away = INT32_MAX;
+
+}  // namespace
+
+void Encoder::encode(const MachineFunction& function) {
+  write_draft(function);
+  move_labels(function);
+  if (branches_.empty()) return;
+  for (int round = 0; round < 2 && shorten_branches(function); ++round) move_labels(function);
+  write_final(function);
+}
+
+/// Returns the size of the instruction.
+std::uint32_t Encoder::run(const MachineFunction& function, const Instruction& instruction,
+                           std::int64_t distance) {
+  instruction_start_ = size();
+  distance_from_start_ = distance;
+  start_reading(function, instruction);
+  target().encode_actions[instruction.form.rule](*this, instruction.form);
+  return size() - instruction_start_;
+}
+
+void Encoder::write_draft(const MachineFunction& function) {
+  rewind(0);
+  relocations_.clear();
+  branches_.clear();
+  block_draft_starts_.clear();
+  label_offsets_.resize(function.label_symbols.size());
+
+  for (const MachineBlock& block : function.blocks) {
+    block_draft_starts_.push_back(size());
+    for (std::uint32_t at = block.first; at < block.end; ++at) {
+      const Instruction& instruction = function.instructions[at];
+      const std::uint32_t start = size();
+      const std::size_t relocation_count = relocations_.size();
+      last_label_ = Label::none;
+      const std::uint32_t length = run(function, instruction, far_away);
+      if (last_label_ == Label::none) continue;
+      relocations_.resize(relocation_count);
+      branches_.push_back({&instruction, last_label_, start, length, length, start, far_away});
+    }
+  }
+}
+
+bool Encoder::shorten_branches(const MachineFunction& function) {
+  const std::size_t draft_size = size();
+  const std::size_t relocation_count = relocations_.size();
+  bool is_shorter = false;
+  for (Branch& branch : branches_) {
+    if (branch.size < branch.draft_size) continue;
+    branch.distance = std::int64_t{label_offsets_[branch.target]} - branch.start;
+    branch.size = run(function, *branch.instruction, branch.distance);
+    if (branch.size > branch.draft_size)
+      throw InternalError("a branch's encoding grows as its label gets nearer");
+    is_shorter |= branch.size < branch.draft_size;
+    rewind(draft_size);
+  }
+  relocations_.resize(relocation_count);
+  return is_shorter;
+}
+
+void Encoder::move_labels(const MachineFunction& function) {
+  std::uint32_t saved = 0;
+  auto branch = branches_.begin();
+  const auto pass_branches_before = [&](std::uint32_t draft_offset) {
+    for (; branch != branches_.end() && branch->draft_start < draft_offset; ++branch) {
+      branch->start = branch->draft_start - saved;
+      saved += branch->draft_size - branch->size;
+    }
+  };
+  for (std::size_t block = 0; block < function.blocks.size(); ++block) {
+    pass_branches_before(block_draft_starts_[block]);
+    label_offsets_[function.blocks[block].label] = block_draft_starts_[block] - saved;
+  }
+  pass_branches_before(UINT32_MAX);
+}
+
+void Encoder::write_final(const MachineFunction& function) {
+  draft_.assign(buffer_.data(), at_);
+  draft_relocations_.swap(relocations_);
+  relocations_.clear();
+  rewind(0);
+
+  std::size_t copied = 0;
+  auto relocation = draft_relocations_.begin();
+  const auto copy_until = [&](std::size_t draft_offset) {
+    for (; relocation != draft_relocations_.end() && relocation->offset < draft_offset; ++relocation) {
+      relocations_.emplace_back(*relocation).offset -= copied - size();
+    }
+    append(draft_.data() + copied, draft_offset - copied);
+  };
+  for (const Branch& branch : branches_) {
+    copy_until(branch.draft_start);
+    if (run(function, *branch.instruction, branch.distance) != branch.size) {
+      throw InternalError("the size of a branch's encoding depends on 'offset', and not only on 'distance'");
+    }
+    copied = branch.draft_start + branch.draft_size;
+  }
+  copy_until(draft_.size());
+}
+
+void Encoder::append(const Byte* first, std::size_t count) {
+  if (size() + count + sizeof(std::uint64_t) >= buffer_.size()) grow(count);
+  at_ = std::copy_n(first, count, at_);
+}
+
+void Encoder::grow(std::size_t room) {
+  const std::size_t used = size();
+  buffer_.resize(2 * buffer_.size() + room + 4096);
+  rewind(used);
+  limit_ = buffer_.data() + buffer_.size() - sizeof(std::uint64_t);
+}
+
+}  // namespace tessera::codegen

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "codegen/forest.hpp"
+
+namespace tessera::codegen {
+
+/// A target's stack frame. The stack grows downward.
+class Frame {
+ public:
+  virtual ~Frame() = default;
+
+  virtual Tree stack_pointer(Forest& forest) const = 0;
+  virtual void set_stack_pointer(Forest& forest, Tree value) const = 0;
+
+  /// Sets the frame's base and size, and the offset of each slot.
+  virtual void lay_out(FrameLayout& frame) const = 0;
+  /// These run after register allocation, so their trees must need no register that they do not name.
+  virtual void prologue(Forest& forest, const FrameLayout& frame) const = 0;
+  virtual void epilogue(Forest& forest, const FrameLayout& frame) const = 0;
+};
+
+inline constexpr std::uint64_t frame_size_limit = std::uint64_t{1} << 30;
+
+/// Places the slots below a base that is aligned like the stack, after `reserved` bytes, and the incoming
+/// ones from `incoming_offset` above it. Returns the bytes used below the base, or throws `InputError` past
+/// the limit.
+std::uint64_t place_slots(FrameLayout& frame, std::uint64_t reserved, std::int64_t incoming_offset);
+
+}  // namespace tessera::codegen

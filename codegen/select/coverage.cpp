@@ -1,0 +1,51 @@
+#include "codegen/select/coverage.hpp"
+
+namespace tessera::codegen {
+
+using ir::Op;
+using ir::Type;
+
+bool Coverage::covers_constant(Type type, std::int64_t bits) {
+  return derives({.terminal = ir::terminal(Op::constant, type), .type = type, .value = bits});
+}
+
+bool Coverage::probe(ir::TypedOperator op) {
+  TreeNode root{.terminal = op.terminal(), .type = op.result()};
+  for (unsigned position = 0; position < info(op.op).operand_count; ++position) {
+    const Type type = op.operand(position, target_.info.layout.pointer);
+    if (type != Type::none) {
+      root.kids[position] = any_value(type);
+      continue;
+    }
+    const Type compared = target_.info.layout.c_int;
+    root.kids[position] = add(
+        {ir::terminal(Op::ne, compared), Type::i32, compared, {any_value(compared), any_value(compared)}});
+  }
+  return derives(root);
+}
+
+std::uint32_t Coverage::add(const TreeNode& node) {
+  nodes_.push_back(node);
+  return nodes_.size() - 1;
+}
+
+std::uint32_t Coverage::any_value(Type type) {
+  // Distinct values keep rules that need equal subtrees out of it.
+  const std::int64_t distinct = nodes_.size();
+  if (!target_.holds(type) || target_.class_of(type).storage != Storage::stack) {
+    return add({.terminal = ir::terminal(Op::reg, type), .value = distinct});
+  }
+  const std::uint32_t slot =
+      add({.terminal = ir::terminal(Op::slot, target_.info.layout.pointer), .value = distinct});
+  return add({.terminal = ir::terminal(Op::load, type), .kids = {slot}});
+}
+
+bool Coverage::derives(const TreeNode& root) {
+  const std::uint32_t at = add(root);
+  labelling_.label(nodes_);
+  nodes_.resize(1);
+  return target_.holds(root.type) &&
+         labelling_.production(at, target_.class_of(root.type).nonterminal) != no_production;
+}
+
+}  // namespace tessera::codegen

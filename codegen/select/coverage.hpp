@@ -1,0 +1,35 @@
+#pragma once
+
+#include "codegen/target.hpp"
+
+namespace tessera::codegen {
+
+/// Asks a target's matcher what its description can do without help.
+class Coverage {
+ public:
+  explicit Coverage(const Target& target) : target_(target), labelling_(target.matcher, false) {}
+
+  /// Whether the operator can be computed from any operands.
+  bool covers(ir::TypedOperator op) {
+    Answer& answer = answers_[op.terminal()];
+    if (answer == Answer::unknown) answer = probe(op) ? Answer::yes : Answer::no;
+    return answer == Answer::yes;
+  }
+
+  bool covers_constant(ir::Type type, std::int64_t bits);
+
+ private:
+  enum class Answer : std::uint8_t { unknown, yes, no };
+
+  bool probe(ir::TypedOperator op);
+  std::uint32_t add(const TreeNode& node);
+  std::uint32_t any_value(ir::Type type);
+  bool derives(const TreeNode& root);
+
+  const Target& target_;
+  Labelling labelling_;
+  std::vector<TreeNode> nodes_{1};
+  std::array<Answer, ir::terminal_count> answers_{};
+};
+
+}  // namespace tessera::codegen

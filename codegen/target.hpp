@@ -1,0 +1,143 @@
+// A machine as the back end sees it. The generator fills this in from the machine's description.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "codegen/calling_convention.hpp"
+#include "codegen/frame.hpp"
+#include "codegen/matcher.hpp"
+#include "ir/target_info.hpp"
+
+namespace tessera::codegen {
+
+inline constexpr unsigned statement_nonterminal = 0;
+
+struct RegisterView {
+  unsigned size;
+  std::string_view name;
+};
+
+struct RegisterInfo {
+  std::string_view name;
+  std::uint8_t number;  ///< As encodings have it.
+  std::span<const RegisterView> views;
+};
+
+enum class Storage : std::uint8_t { registers, memory, stack };
+
+struct RegisterClass {
+  unsigned nonterminal;
+  Storage storage;
+  ir::Type widest;
+  std::vector<Reg> order;
+  RegMask members;
+};
+
+/// How the selector makes one operand of an instruction.
+struct OperandSpec {
+  enum Kind : std::uint8_t {
+    result,
+    input,    ///< A subtree that is computed into a register first.
+    stacked,  ///< A subtree that is computed onto the machine's stack first.
+    form,     ///< A subtree that becomes part of the instruction.
+    value,    ///< That of the node itself.
+    temporary,
+  };
+  static constexpr std::uint8_t not_fixed = 0xFF;
+
+  /// From the rule's root to the node: two bits a step, lowest first, each an operand's position plus 1.
+  std::uint16_t path;
+  Kind kind;
+  std::uint8_t nonterminal;
+  std::uint8_t fixed_register;
+  bool may_be_in_frame;
+  bool is_tied;
+};
+
+struct Production {
+  RegMask clobbers;
+  std::uint32_t first_operand;
+  std::uint16_t operand_count;
+  std::uint16_t rule;
+  std::uint16_t cost;
+  bool has_early_result;
+  bool is_silent;  ///< It needs no instruction.
+};
+
+enum class Section : std::uint8_t { text, data, constants, relocated_constants, zeros };
+inline constexpr unsigned section_count = 5;
+
+/// The assembler's syntax; by default that of GNU as for ELF. Directives are formats for {fmt}.
+struct Spelling {
+  std::string_view register_prefix;
+  std::string_view private_prefix = ".L";
+  std::string_view file_start;
+  std::string_view file_end = "\t.section .note.GNU-stack,\"\",%progbits";
+  std::array<std::string_view, section_count> sections{"\t.text", "\t.data", "\t.section .rodata",
+                                                       "\t.section .data.rel.ro,\"aw\"", "\t.bss"};
+  std::string_view label = "{0}:";
+  std::string_view global = "\t.globl {0}";
+  std::string_view weak = "\t.weak {0}";
+  std::string_view hidden = "\t.hidden {0}";
+  std::string_view function = "\t.type {0}, %function";
+  std::string_view object = "\t.type {0}, %object";
+  std::string_view end = "\t.size {0}, . - {0}";
+  std::string_view align = "\t.balign {0}";
+  std::string_view bytes = "\t.byte {0}";
+  std::string_view zeros = "\t.zero {0}";
+  std::string_view address = "\t.{1}byte {0}";
+};
+
+struct ElfInfo {
+  std::uint16_t machine = 0;
+  std::uint32_t flags = 0;
+  std::uint32_t address_relocation = 0;
+  std::uint8_t padding_byte = 0;
+};
+
+class Printer;
+class Encoder;
+template <class Out>
+using Action = void (*)(Out&, Form);
+
+struct Target {
+  ir::TargetInfo info;
+  bool allows_unaligned_access = false;
+  unsigned stack_alignment = 16;
+  unsigned function_alignment = 4;
+  Spelling spelling;
+  ElfInfo elf;
+
+  std::span<const RegisterInfo> registers;
+  std::vector<RegisterClass> classes;
+
+  Matcher matcher;
+  const Production* productions = nullptr;
+  const OperandSpec* operand_specs = nullptr;
+  /// By rule. A description without encodings has no `encode_actions`.
+  const Action<Printer>* print_actions = nullptr;
+  const Action<Encoder>* encode_actions = nullptr;
+
+  std::unique_ptr<Frame> (*make_frame)() = nullptr;
+  std::unique_ptr<CallingConvention> (*make_calling_convention)(Forest&) = nullptr;
+
+  void add_class(unsigned nonterminal, Storage storage, std::initializer_list<ir::Type> types,
+                 std::initializer_list<unsigned> order);
+  bool holds(ir::Type type) const { return class_numbers_[index(type)] != 0; }
+  /// `type` is one that the machine holds.
+  unsigned class_number(ir::Type type) const { return class_numbers_[index(type)] - 1; }
+  const RegisterClass& class_of(ir::Type type) const { return classes[class_number(type)]; }
+
+  std::span<const OperandSpec> operands_of(const Production& production) const {
+    return {operand_specs + production.first_operand, production.operand_count};
+  }
+
+ private:
+  std::array<std::uint8_t, ir::type_count> class_numbers_{};  ///< From 1.
+};
+
+}  // namespace tessera::codegen

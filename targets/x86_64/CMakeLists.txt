@@ -1,0 +1,1 @@
+tessera_target(x86_64)
