@@ -79,7 +79,8 @@ void label_with(std::span<const TreeNode> nodes, Transition* labels) {
 using Derivation = std::uint64_t;
 
 constexpr Derivation derivation(std::uint64_t cost, std::uint16_t production) {
-  return cost << 16 | production;
+  // Counting from 1 keeps `no_derivation` ahead of whatever is derived from it for free.
+  return cost << 16 | static_cast<std::uint16_t>(production + 1);
 }
 
 /// Large enough for any tree that fits in memory, and small enough to add up over a pattern's leaves.
@@ -137,7 +138,7 @@ class Labelling {
 
   /// `no_production` if the tree cannot be that nonterminal.
   std::uint16_t production(std::size_t node, unsigned nonterminal) const {
-    if (uses_dp_) return derivations_[node * matcher_.nonterminal_count + nonterminal];
+    if (uses_dp_) return derivations_[node * matcher_.nonterminal_count + nonterminal] - 1;
     return matcher_.choices[labels_[node].choices * matcher_.nonterminal_count + nonterminal];
   }
 

@@ -85,7 +85,8 @@ Expression ExpressionChecker::check_arithmetic(const Source& source, const Scope
 }
 
 std::int64_t ExpressionChecker::constant(const Source& source, const Scope& scope) {
-  return evaluate(check_arithmetic(source, {.cells = scope.cells}), grammar_.functions);
+  const Expression checked = check_arithmetic(source, {.cells = scope.cells});
+  return evaluate(checked, grammar_.functions);
 }
 
 Expression ExpressionChecker::infer(const Source& source, const Scope& scope) {
