@@ -1,0 +1,57 @@
+#include "frontend/c/lower/symbols.hpp"
+
+namespace tessera::c {
+namespace {
+
+ir::SymbolKind symbol_kind(GlobalKind kind) {
+  if (kind == GlobalKind::function) return ir::SymbolKind::function;
+  return kind == GlobalKind::label ? ir::SymbolKind::label : ir::SymbolKind::data;
+}
+
+}  // namespace
+
+ir::SymbolId Symbols::create(GlobalId id) {
+  const Global& global = program_.globals[id];
+  by_global_.resize(program_.globals.size(), ir::SymbolId::none);
+  by_name_.resize(program_.names.size(), ir::SymbolId::none);
+  used_.push_back(id);
+
+  ir::Symbol symbol{.name = {}, .kind = symbol_kind(global.kind)};
+  if (global.linkage != Linkage::none) {
+    if (by_name_[global.symbol] != ir::SymbolId::none) return by_global_[id] = by_name_[global.symbol];
+    by_name_[global.symbol] = module_.symbols.next_id();
+    symbol.name = program_.names.text(global.symbol);
+    symbol.linkage = ir::Linkage::external;
+  } else if (global.name != no_name && global.kind != GlobalKind::label) {
+    symbol.name =
+        std::string(program_.names.text(global.name)) + "." + std::to_string(module_.symbols.size());
+  }
+  definers_.push_back(GlobalId::none);
+  return by_global_[id] = module_.symbols.add(std::move(symbol));
+}
+
+ir::SymbolId Symbols::define(GlobalId id) {
+  const ir::SymbolId symbol = of(id);
+  if (std::exchange(definers_[symbol], id) != GlobalId::none) {
+    diagnostics_.fatal(program_.globals[id].location,
+                       "symbol '" + module_.symbols[symbol].name + "' is already defined");
+  }
+  module_.symbols[symbol].kind = symbol_kind(program_.globals[id].kind);
+  return symbol;
+}
+
+void Symbols::finish() {
+  for (const GlobalId id : used_) {
+    const Global& global = program_.globals[id];
+    ir::Symbol& symbol = module_.symbols[by_global_[id]];
+    symbol.returns_twice |= global.returns_twice;
+    if (program_.globals[definers_[by_global_[id]]].linkage == Linkage::internal) {
+      symbol.linkage = ir::Linkage::internal;
+    } else if (global.linkage != Linkage::none) {
+      symbol.is_hidden |= global.is_hidden;
+      if (global.is_weak) symbol.linkage = ir::Linkage::weak;
+    }
+  }
+}
+
+}  // namespace tessera::c

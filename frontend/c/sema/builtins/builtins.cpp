@@ -1,0 +1,57 @@
+#include "frontend/c/sema/builtins/builtins.hpp"
+
+#include "frontend/c/sema/builtins/library.hpp"
+
+namespace tessera::c {
+
+const BuiltinFunction* BuiltinFunctions::find(Name name) const {
+  std::string_view text = text_of(name);
+  const Binding* binding = scopes_.find(name);
+  if (name == alloca_name_) {
+    // No library has this function, so a declaration of it still means the built-in one.
+    const GlobalId* declared = binding ? binding->as<GlobalId>() : nullptr;
+    if (binding && (!declared || globals_[*declared].is_defined)) return nullptr;
+  } else {
+    if (binding || !text.starts_with(builtin_prefix)) return nullptr;
+    text.remove_prefix(builtin_prefix.size());
+  }
+  for (const auto table : {general_builtins(), integer_builtins(), floating_builtins()}) {
+    for (const BuiltinFunction& builtin : table) {
+      if (builtin.name == text) return &builtin;
+    }
+  }
+  return nullptr;
+}
+
+ExprId BuiltinFunctions::call(const Token& name, List<ExprId> arguments) {
+  const BuiltinFunction* builtin = find(name.name);
+  if (!builtin) return error(name.location, "'{}' is redeclared in its own arguments", {name.name});
+  if (!calls_.require_argument_count(arguments.size, builtin->argument_count, builtin->takes_more,
+                                     name.location)) {
+    return ExprId::invalid;
+  }
+  Expansion::Site site{*builtin, name.location, {}};
+  for (const ExprId argument : tree_.arguments[arguments]) {
+    if (type_of(argument).is_error()) return ExprId::invalid;
+    site.arguments.push_back(argument);
+  }
+  return Expansion(shared_, conversions_, std::move(site)).run();
+}
+
+ExprId BuiltinFunctions::next_argument(ExprId list, const TypeName& name) {
+  const BuiltinFunction builtin{"va_arg", 1, [](Expansion& use) { return use.argument_list(0); }};
+  const ExprId address = Expansion(shared_, conversions_, {builtin, name.location, {list}}).run();
+  const Type type = name.type.plain();
+  if (address == ExprId::invalid || type.is_error()) return ExprId::invalid;
+  if (!calls_.require_passable(type, name.location, "the argument")) return ExprId::invalid;
+  if (types_[type].is_array()) return error(name.location, "an argument cannot have array type '{}'", {type});
+
+  const Type passed = types_.promoted_argument(type);
+  if (types_[passed].size != types_[type].size) {
+    warning(name.location, "'{}' is promoted to '{}' when passed through '...'", {type, passed});
+  }
+  const expr::Intrinsic fetch{expr::Intrinsic::Kind::next_argument, address};
+  return build_.after(name.setup, build_.convert(build_.add(passed, name.location, fetch), type));
+}
+
+}  // namespace tessera::c

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "frontend/c/sema/builtins/expansion.hpp"
+#include "frontend/c/sema/expressions/calls.hpp"
+
+namespace tessera::c {
+
+/// Finds and expands the built-in functions that are no calls.
+class BuiltinFunctions : public Analyser {
+ public:
+  BuiltinFunctions(SharedState& shared, Conversions& conversions, Calls& calls)
+      : Analyser(shared),
+        conversions_(conversions),
+        calls_(calls),
+        alloca_name_(shared.program.names.intern("alloca")) {}
+
+  /// Whether the next token names one.
+  bool is_next(const Token* next) const { return next->kind == TokenKind::identifier && find(next->name); }
+  ExprId call(const Token& name, List<ExprId> arguments);
+  ExprId next_argument(ExprId list, const TypeName& name);
+
+ private:
+  const BuiltinFunction* find(Name name) const;
+
+  Conversions& conversions_;
+  Calls& calls_;
+  Name alloca_name_;
+};
+
+}  // namespace tessera::c

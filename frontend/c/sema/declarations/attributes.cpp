@@ -1,0 +1,245 @@
+#include "frontend/c/sema/declarations/attributes.hpp"
+
+#include <algorithm>
+
+namespace tessera::c {
+namespace {
+
+constexpr std::uint64_t alignment_limit = 1 << 28;
+
+struct FlagName {
+  std::string_view name;
+  Attributes::Flag flag;
+};
+
+constexpr auto flag_names = std::to_array<FlagName>({
+    {"always_inline", Attributes::always_inline},
+    {"gnu_inline", Attributes::gnu_inline},
+    {"packed", Attributes::packed},
+    {"returns_twice", Attributes::returns_twice},
+    {"transparent_union", Attributes::transparent_union},
+    {"used", Attributes::used},
+    {"weak", Attributes::weak},
+});
+
+/// They bear only on warnings and on optimisation. The commonest come first.
+constexpr auto harmless = std::to_array<std::string_view>({
+    "nothrow",
+    "const",
+    "nonnull",
+    "pure",
+    "leaf",
+    "format",
+    "malloc",
+    "noreturn",
+    "unused",
+    "deprecated",
+    "warn_unused_result",
+    "access",
+    "alloc_align",
+    "alloc_size",
+    "artificial",
+    "assume_aligned",
+    "cdecl",
+    "cold",
+    "designated_init",
+    "error",
+    "externally_visible",
+    "fallthrough",
+    "flatten",
+    "format_arg",
+    "gcc_struct",
+    "hot",
+    "may_alias",
+    "no_icf",
+    "no_instrument_function",
+    "no_profile_instrument_function",
+    "no_reorder",
+    "no_sanitize",
+    "no_sanitize_address",
+    "no_sanitize_thread",
+    "no_sanitize_undefined",
+    "no_split_stack",
+    "no_stack_protector",
+    "noclone",
+    "nocommon",
+    "noinline",
+    "noipa",
+    "nonstring",
+    "noplt",
+    "optimize",
+    "returns_nonnull",
+    "sentinel",
+    "sysv_abi",
+    "target",
+    "tls_model",
+    "unavailable",
+    "warn_if_not_aligned",
+    "warning",
+});
+
+constexpr auto refused = std::to_array<std::string_view>({
+    "alias",
+    "cleanup",
+    "common",
+    "constructor",
+    "copy",
+    "destructor",
+    "fastcall",
+    "force_align_arg_pointer",
+    "ifunc",
+    "interrupt",
+    "ms_abi",
+    "ms_hook_prologue",
+    "ms_struct",
+    "naked",
+    "no_caller_saved_registers",
+    "noinit",
+    "patchable_function_entry",
+    "persistent",
+    "regparm",
+    "retain",
+    "scalar_storage_order",
+    "section",
+    "simd",
+    "sseregparm",
+    "stack_protect",
+    "stdcall",
+    "symver",
+    "target_clones",
+    "thiscall",
+    "weakref",
+    "zero_call_used_regs",
+});
+
+bool lists(std::span<const std::string_view> names, std::string_view name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+struct Mode {
+  std::string_view name;
+  Category category;
+  std::uint8_t size;  ///< 0 for that of a pointer.
+};
+
+constexpr auto modes = std::to_array<Mode>({
+    {"QI", Category::integer, 1},
+    {"byte", Category::integer, 1},
+    {"HI", Category::integer, 2},
+    {"SI", Category::integer, 4},
+    {"DI", Category::integer, 8},
+    {"TI", Category::integer, 16},
+    {"word", Category::integer, 0},
+    {"pointer", Category::integer, 0},
+    {"unwind_word", Category::integer, 0},
+    {"SF", Category::floating, 4},
+    {"DF", Category::floating, 8},
+    {"XF", Category::floating, 10},
+    {"TF", Category::floating, 16},
+    {"SC", Category::unsupported, 8},
+    {"DC", Category::unsupported, 16},
+    {"XC", Category::unsupported, 32},
+    {"TC", Category::unsupported, 32},
+});
+
+}  // namespace
+
+/// `__name__` and `name` are one.
+std::string_view AttributeReader::bare(const Token& word) const {
+  const std::string_view text = text_of(word.name);
+  const bool is_wrapped = text.size() > 4 && text.starts_with("__") && text.ends_with("__");
+  if (is_wrapped) return text.substr(2, text.size() - 4);
+  return word.kind == TokenKind::kw_const ? "const" : text;
+}
+
+bool AttributeReader::takes_expression(const Token* next) const {
+  return is_word(next->kind) && (bare(*next) == "aligned" || bare(*next) == "vector_size");
+}
+
+std::uint32_t AttributeReader::alignment_of(ExprId argument) const {
+  const std::uint64_t value = integer_constant(argument, "the alignment").value_or(0);
+  if (value == 0 || (std::has_single_bit(value) && value <= alignment_limit)) return value;
+  error(location_of(argument), "an alignment must be a power of 2, and at most {}", {alignment_limit});
+  return 0;
+}
+
+void AttributeReader::add_numeric(Attributes& attributes, const Token& name, ExprId argument) {
+  attributes.flags |= Attributes::present;
+  const std::uint32_t value = argument == ExprId::none ? types_.greatest_alignment() : alignment_of(argument);
+  std::uint32_t& field = bare(name) == "aligned" ? attributes.alignment : attributes.vector_size;
+  field = std::max(field, value);
+}
+
+void AttributeReader::add(Attributes& attributes, const Token& name) {
+  attributes.flags |= Attributes::present;
+  const std::string_view text = bare(name);
+  if (lists(harmless, text)) return;
+  for (const FlagName& known : flag_names) {
+    if (known.name != text) continue;
+    attributes.flags |= known.flag;
+    return;
+  }
+
+  const Token* const after = &name + 1;
+  if (lists(refused, text)) {
+    error(name.location, "attribute '{}' is not supported", {text});
+  } else if (text != "mode" && text != "visibility") {
+    warning(name.location, "unknown attribute '{}' is ignored", {text});
+  } else if (after->kind != TokenKind::l_paren) {
+    error(name.location, "attribute '{}' needs an argument", {text});
+  } else if (text == "mode") {
+    attributes.mode = after + 1;
+  } else {
+    add_visibility(attributes, after[1]);
+  }
+}
+
+void AttributeReader::add_visibility(Attributes& attributes, const Token& argument) {
+  const std::string_view text = text_of(argument.name);
+  if (text == R"("hidden")" || text == R"("internal")") {
+    attributes.flags |= Attributes::hidden;
+  } else if (text != R"("default")") {
+    error(argument.location, "visibility {} is not supported", {text});
+  }
+}
+
+Type AttributeReader::apply_sizes(Type type, const Attributes& attributes, Location location) {
+  if (type.is_error()) return type;
+  Type result = attributes.mode ? apply_mode(type, *attributes.mode) : type;
+  if (const std::uint32_t size = attributes.vector_size) {
+    if (!types_[result].is_arithmetic()) {
+      error(location, "vector types are not supported");
+      return error_type;
+    }
+    const std::string spelling =
+        spell(types_, shared_.program.names, result.plain()) + " vector_size(" + std::to_string(size) + ")";
+    result = types_.unsupported(spelling, {size, std::min(size, types_.greatest_alignment())});
+  }
+  return result.qualified(type.qualifiers());
+}
+
+Type AttributeReader::apply_mode(Type type, const Token& mode) {
+  const std::string_view name = bare(mode);
+  const auto* known = std::find_if(modes.begin(), modes.end(), [&](const Mode& m) { return m.name == name; });
+  if (known == modes.end()) {
+    error(mode.location, "machine mode '{}' is not supported", {name});
+    return error_type;
+  }
+  const TypeInfo info = types_[type];
+  const std::uint32_t size = known->size != 0 ? known->size : byte_width(types_.layout().pointer);
+  if (info.is_pointer() && known->category == Category::integer && size == info.size) return type;
+  if (info.category != known->category) {
+    error(mode.location, "mode '{}' does not suit type '{}'", {name, type});
+    return error_type;
+  }
+
+  const Type integer = types_.integer_of_size(size, info.is_signed);
+  if (info.is_integer() && !integer.is_error()) return integer;
+  for (const Type floating : {float_type, double_type, long_double_type}) {
+    if (info.is_floating() && byte_width(types_[floating].scalar) == size) return floating;
+  }
+  const std::uint32_t alignment = known->category == Category::unsupported ? size / 2 : std::bit_ceil(size);
+  return types_.unsupported("mode(" + std::string(name) + ")", {std::bit_ceil(size), alignment});
+}
+
+}  // namespace tessera::c

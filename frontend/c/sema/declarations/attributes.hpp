@@ -1,0 +1,33 @@
+#pragma once
+
+#include "frontend/c/sema/analyser.hpp"
+#include "frontend/c/sema/declarations/syntax.hpp"
+
+namespace tessera::c {
+
+/// Reads GNU attributes. One that changes meaning is honoured or refused, never ignored.
+class AttributeReader : public Analyser {
+ public:
+  using Analyser::Analyser;
+
+  /// Whether the next token names an attribute whose argument is an expression.
+  bool takes_expression(const Token* next) const;
+  void add_numeric(Attributes& attributes, const Token& name, ExprId argument);
+  /// Any other attribute. Its arguments, if it has any, follow `name`.
+  void add(Attributes& attributes, const Token& name);
+
+  /// The value of an alignment's expression, or 0.
+  std::uint32_t alignment_of(ExprId argument) const;
+  /// The type as `mode` and `vector_size` change it.
+  Type resize(Type type, const Attributes& attributes, Location location) {
+    return attributes.mode || attributes.vector_size != 0 ? apply_sizes(type, attributes, location) : type;
+  }
+
+ private:
+  std::string_view bare(const Token& word) const;
+  void add_visibility(Attributes& attributes, const Token& argument);
+  Type apply_sizes(Type type, const Attributes& attributes, Location location);
+  Type apply_mode(Type type, const Token& mode);
+};
+
+}  // namespace tessera::c

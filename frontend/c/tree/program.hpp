@@ -1,0 +1,81 @@
+#pragma once
+
+#include "frontend/c/tree/image.hpp"
+#include "frontend/c/tree/tree.hpp"
+#include "frontend/c/types/type_table.hpp"
+
+namespace tessera::c {
+
+enum class GlobalKind : std::uint8_t { object, function, string, label };
+enum class Linkage : std::uint8_t { none, internal, external };
+
+/// What a function's declarations say about `inline`.
+struct Inlining {
+  bool follows_gnu_rules : 1 = false;
+  bool is_forced : 1 = false;           ///< `always_inline`
+  bool is_exported_by_c99 : 1 = false;  ///< Some declaration lacks `inline` or has `extern`.
+  bool is_exported_by_gnu : 1 = false;  ///< The definition, or an inline declaration, is not `extern inline`.
+  GlobalId private_copy = GlobalId::none;  ///< Stands in for a body that must be inlined.
+
+  bool exports_definition() const { return follows_gnu_rules ? is_exported_by_gnu : is_exported_by_c99; }
+};
+
+/// Anything whose address the linker fixes.
+struct Global {
+  GlobalKind kind = GlobalKind::object;
+  Linkage linkage = Linkage::none;
+  bool is_defined : 1 = false;
+  bool is_initialized : 1 = false;  ///< It has an initialiser or a body.
+  bool is_referenced : 1 = false;
+  bool is_implicit : 1 = false;  ///< A function that was called, and never declared.
+  bool is_kept : 1 = false;      ///< `used`
+  bool is_weak : 1 = false;
+  bool is_hidden : 1 = false;
+  bool is_thread_local : 1 = false;
+  bool returns_twice : 1 = false;
+  Name name = no_name;
+  Name symbol = no_name;  ///< What the linker calls it, if it has linkage.
+  Type type{};
+  Location location = Location::none;
+  std::uint32_t requested_alignment = 0;
+  Inlining inlining{};
+  std::uint64_t initialized_size = 0;  ///< More than its type's if it fills a flexible array member.
+  Image image{};
+
+  bool is_read_only() const { return kind == GlobalKind::string || (type.is_const() && !type.is_volatile()); }
+  /// Whether its body serves only for inlining, and another unit defines it.
+  bool is_inline_only() const {
+    return kind == GlobalKind::function && linkage == Linkage::external && !inlining.exports_definition();
+  }
+};
+
+struct FunctionDefinition {
+  GlobalId global = GlobalId::none;
+  Type type{};  ///< With a prototype, even for an old-style definition: how the arguments arrive.
+  std::vector<LocalId> parameters{};
+  StmtId body = StmtId::none;
+  /// Its nodes lie between these. An inline function's stay to the end of the unit; the others' are reused.
+  Tree::Mark begin{};
+  Tree::Mark end{};
+  bool is_inline = false;
+  bool calls_returns_twice = false;
+};
+
+/// All that is known of a translation unit.
+struct Program {
+  Program(const ir::DataLayout& layout, Interner& names) : names(names), types(layout, names), globals(1) {}
+
+  Interner& names;
+  TypeTable types;
+  IdVector<GlobalId, Global> globals;
+  Tree tree;
+};
+
+/// Takes each function as soon as it has been read, unless there has been an error.
+class FunctionSink {
+ public:
+  virtual ~FunctionSink() = default;
+  virtual void take(const FunctionDefinition& definition) = 0;
+};
+
+}  // namespace tessera::c
