@@ -3,7 +3,10 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "frontend/c/preprocess/operators.hpp"
+#include "support/nesting.hpp"
 #include "support/token_parser.hpp"
 
 namespace tessera::c {
@@ -51,14 +54,12 @@ std::uint64_t compute(TokenKind op, __int128 a, __int128 b) {
 
 class Evaluator {
  public:
-  static constexpr unsigned nesting_limit = 1000;
-
   Evaluator(const Scanner& scanner, const LiteralReader& literals, Diagnostics& diagnostics)
       : scanner_(scanner), literals_(literals), diagnostics_(diagnostics) {}
 
-  template <class>
-  Evaluator& get() {
-    return *this;
+  template <class Class>
+  Class& get() {
+    return std::get<Class&>(std::tie(*this, nesting_));
   }
 
   Number operand(const Token& token) {
@@ -107,27 +108,11 @@ class Evaluator {
     return {chosen.bits, if_true.is_unsigned || if_false.is_unsigned, fault};
   }
 
-  /// Lives while the parser is one level deeper.
-  class Level {
-   public:
-    using Owner = Evaluator;
-
-    Level(Evaluator& owner, const Token& next) : depth_(owner.depth_) {
-      if (++depth_ <= nesting_limit) return;
-      owner.diagnostics_.fatal(next.location, fmt::format("#if is nested more than {} deep", nesting_limit));
-    }
-    Level(const Level&) = delete;
-    ~Level() { --depth_; }
-
-   private:
-    unsigned& depth_;
-  };
-
  private:
   const Scanner& scanner_;
   const LiteralReader& literals_;
   Diagnostics& diagnostics_;
-  unsigned depth_ = 0;
+  Nesting nesting_{diagnostics_};
 };
 
 constexpr bool is_operand(TokenKind kind) {
@@ -147,7 +132,7 @@ constexpr x3::rule<struct Expression, Number> expression = "an expression";
 constexpr x3::rule<struct Conditional, Number> conditional = "an expression";
 constexpr x3::rule<struct Unary, Number> unary = "an expression";
 
-constexpr auto deeper = within<Evaluator::Level>;
+constexpr auto deeper = within<Nesting::Level>;
 
 const auto expression_def = conditional[keep] >>
                             *(Is(comma).kept() > conditional)[extend<&Evaluator::binary>];

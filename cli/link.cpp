@@ -1,0 +1,38 @@
+#include "cli/link.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/tools.hpp"
+#include "support/files.hpp"
+
+namespace tessera::cli {
+
+std::vector<std::string> compile_sources(const Options& options, Translator& translator) {
+  std::vector<std::string> objects;
+  for_each_file(options, [&](const std::string& path) {
+    if (is_source(kind_of(path))) objects.push_back(translator.make(Product::object, path));
+  });
+  return objects;
+}
+
+void link(const Options& options, const std::vector<std::string>& objects, const std::string& output,
+          TimeReport* time_report) {
+  const PhaseTimer timer(time_report, "link");
+  const TemporaryFolder folder;
+  Words command = options.target->linker;
+  std::size_t count = 0;
+  for (const Input& input : options.inputs) {
+    if (input.is_file && is_source(kind_of(input.text))) {
+      // The linker's messages name this file, so it is named after its source.
+      const std::string stem = std::filesystem::path(input.text).stem();
+      command.push_back(folder.path_of(fmt::format("{}-{}.o", count, stem)));
+      write_file(command.back(), objects[count++]);
+    } else {
+      command.push_back(input.text);
+    }
+  }
+  command.insert(command.end(), {"-o", output});
+  run_tool(command);
+}
+
+}  // namespace tessera::cli

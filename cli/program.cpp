@@ -1,0 +1,47 @@
+#include "cli/program.hpp"
+
+#include <boost/program_options/errors.hpp>
+#include <cstdio>
+
+#include "support/errors.hpp"
+#include "support/files.hpp"
+
+namespace tessera::cli {
+
+int run_program(const char* name, Command command, int count, char** words) {
+  const auto report = [&](const char* severity, const char* message, ExitStatus status) {
+    std::fflush(stdout);
+    std::fprintf(stderr, "%s: %s: %s\n", name, severity, message);
+    if (status == wrong_call) std::fprintf(stderr, "See '%s --help'.\n", name);
+    return status;
+  };
+  try {
+    return command(Words(words + 1, words + count));
+  } catch (const ReportedError&) {
+    return faulty_input;
+  } catch (const InputError& error) {
+    return report("error", error.what(), faulty_input);
+  } catch (const std::bad_alloc&) {
+    return report("error", "out of memory", faulty_input);
+  } catch (const UsageError& error) {
+    return report("error", error.what(), wrong_call);
+  } catch (const boost::program_options::error& error) {
+    return report("error", error.what(), wrong_call);
+  } catch (const std::exception& fault) {
+    return report("internal error", fault.what(), internal_fault);
+  }
+}
+
+void print_version() {
+  print("tessera " TESSERA_VERSION "\n");
+}
+
+void print(std::string_view text) {
+  write_file("-", text);
+}
+
+void print_to_error_stream(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+}  // namespace tessera::cli

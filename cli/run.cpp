@@ -1,0 +1,80 @@
+// tessera run
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "cli/link.hpp"
+#include "cli/tools.hpp"
+#include "ir/interpreter/interpreter.hpp"
+
+namespace tessera::cli {
+namespace {
+
+ir::Libraries libraries_of(const Options& options) {
+  ir::Libraries libraries;
+  for (const Input& input : options.inputs) {
+    if (input.is_file && !is_source(kind_of(input.text))) {
+      throw UsageError(fmt::format("'{}' cannot be interpreted: it is neither C nor IR", input.text));
+    }
+    if (!input.is_file && input.text.starts_with("-l")) libraries.names.push_back(input.text.substr(2));
+    if (!input.is_file && input.text.starts_with("-L")) libraries.folders.push_back(input.text.substr(2));
+  }
+  return libraries;
+}
+
+[[noreturn]] void interpret(const Options& options, const Words& arguments) {
+  const ir::Libraries libraries = libraries_of(options);
+  Translator translator(options);
+  std::vector<ir::Module> modules;
+  for_each_file(options, [&](const std::string& path) { modules.push_back(translator.to_module(path)); });
+  translator.print_time_report();
+
+  // It is never destroyed, since the C library may use the program's memory until the process ends.
+  auto& interpreter = *new ir::Interpreter(std::move(modules), libraries);
+  std::exit(interpreter.run_main(arguments));
+}
+
+/// Gives an open descriptor of the executable, whose file is already gone.
+int build(const Options& options) {
+  Translator translator(options);
+  const std::vector<std::string> objects = compile_sources(options, translator);
+  const TemporaryFolder folder;
+  const std::string path = folder.path_of("program");
+  link(options, objects, path, translator.time_report());
+  translator.print_time_report();
+  return open(path.c_str(), options.target->runner.empty() ? O_RDONLY | O_CLOEXEC : O_RDONLY);
+}
+
+[[noreturn]] void compile_and_run(const Options& options, const Words& arguments) {
+  const std::string executable = fmt::format("/proc/self/fd/{}", build(options));
+  Words command = options.target->runner;
+  if (command.empty()) become(executable, arguments);
+  command.push_back(executable);
+  command.insert(command.end(), arguments.begin() + 1, arguments.end());
+  become(command.front(), command);
+}
+
+}  // namespace
+
+int run_command(const Words& arguments) {
+  const auto separator = std::find(arguments.begin(), arguments.end(), "--");
+  std::optional<Options> options = parse_options(Words(arguments.begin(), separator), Driver::run);
+  if (!options) return success;
+
+  const auto first_file =
+      std::find_if(options->inputs.begin(), options->inputs.end(), std::mem_fn(&Input::is_file));
+  Words program_arguments{first_file->text};
+  if (separator != arguments.end())
+    program_arguments.insert(program_arguments.end(), separator + 1, arguments.end());
+
+  options->inputs.push_back({"-lm", false});
+  if (options->interprets) {
+    options->c.records_positions = true;
+    interpret(*options, program_arguments);
+  }
+  compile_and_run(*options, program_arguments);
+}
+
+}  // namespace tessera::cli

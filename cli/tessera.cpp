@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/program.hpp"
+
+namespace tessera::cli {
+namespace {
+
+struct NamedCommand {
+  std::string_view name;
+  Command run;
+  std::string_view summary;
+};
+
+constexpr std::array commands{
+    NamedCommand{"compile", compile_command, "compile and link, with gcc's flags (also: tessera-cc)"},
+    NamedCommand{"run", run_command, "compile a program and run it, or interpret it"},
+    NamedCommand{"gen", gen_command, "generate a matcher from a machine description"},
+};
+
+void print_help() {
+  std::string text = "Usage: tessera COMMAND [ARGUMENTS]\n       tessera --help | --version\n\nCommands:\n";
+  for (const NamedCommand& command : commands)
+    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+  print(text + "\n'tessera COMMAND --help' lists a command's options.\n");
+}
+
+int dispatch(const Words& words) {
+  if (words.empty()) throw UsageError("no command is given");
+  const std::string& name = words.front();
+  for (const NamedCommand& command : commands) {
+    if (command.name == name) return command.run(Words(words.begin() + 1, words.end()));
+  }
+  if (name == "--version") {
+    print_version();
+  } else if (name == "--help" || name == "-h") {
+    print_help();
+  } else {
+    throw UsageError(fmt::format("there is no command '{}'", name));
+  }
+  return success;
+}
+
+}  // namespace
+}  // namespace tessera::cli
+
+int main(int count, char** words) {
+  return tessera::cli::run_program("tessera", tessera::cli::dispatch, count, words);
+}

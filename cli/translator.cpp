@@ -1,0 +1,101 @@
+#include "cli/translator.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/sources.hpp"
+#include "ir/text/text.hpp"
+#include "ir/verify.hpp"
+
+namespace tessera::cli {
+
+FileKind kind_of(const std::string& path) {
+  constexpr auto kinds = std::to_array<std::pair<std::string_view, FileKind>>({
+      {".c", FileKind::c},
+      {".i", FileKind::preprocessed_c},
+      {".tir", FileKind::ir},
+      {".s", FileKind::assembly},
+      {".S", FileKind::assembly},
+      {".o", FileKind::linkable},
+      {".lo", FileKind::linkable},
+      {".a", FileKind::linkable},
+      {".so", FileKind::linkable},
+      {".h", FileKind::c},
+  });
+  for (const auto& [extension, kind] : kinds) {
+    if (path.ends_with(extension)) return kind;
+  }
+  const bool is_versioned_library = path.find(".so.") != path.npos;
+  if (is_versioned_library) return FileKind::linkable;
+  throw UsageError(
+      fmt::format("cannot tell the language of '{}': it is none of .c, .i, .tir, .s, .o, .a and .so", path));
+}
+
+void for_each_file(const Options& options, const std::function<void(const std::string& path)>& action) {
+  bool has_failed = false;
+  for (const Input& input : options.inputs) {
+    try {
+      if (input.is_file) action(input.text);
+    } catch (const ReportedError&) {
+      has_failed = true;
+    }
+  }
+  if (has_failed) throw ReportedError();
+}
+
+template <class Action>
+auto Translator::with_unit(const std::string& path, Action action) {
+  c::Options c_options = options_.c;
+  c_options.preprocess.is_preprocessed = kind_of(path) == FileKind::preprocessed_c;
+  c_options.time_report = time_report();
+
+  Sources sources;
+  if (options_.silences_warnings) sources.diagnostics.silence_warnings();
+  const auto load = [&]() -> const SourceFile& {
+    const PhaseTimer timer(time_report(), "read");
+    return sources.files.load(path);
+  };
+  return action(c::Unit{load(), c_options, *options_.target, sources.files, sources.diagnostics});
+}
+
+ir::Module Translator::to_module(const std::string& path) {
+  if (kind_of(path) == FileKind::ir) {
+    return with_unit(path, [&](const c::Unit& unit) {
+      const PhaseTimer timer(time_report(), "parse");
+      return ir::parse_module(unit.source, unit.target.layout, unit.diagnostics);
+    });
+  }
+  ir::Module module = with_unit(path, c::translate);
+  if (options_.verifies || options_.interprets) {
+    const PhaseTimer timer(time_report(), "verify");
+    if (const auto violation = ir::find_violation(module)) {
+      throw InternalError("the front end built faulty IR " + ir::describe(*violation, module));
+    }
+  }
+  return module;
+}
+
+std::string Translator::make(Product product, const std::string& path) {
+  if (product < Product::ir && kind_of(path) == FileKind::ir) {
+    throw UsageError(fmt::format("'{}' is IR already, so it has no earlier stage to print", path));
+  }
+  switch (product) {
+    case Product::preprocessed: return with_unit(path, c::preprocessed_text);
+    case Product::tokens: return with_unit(path, c::token_listing);
+    case Product::tree: return with_unit(path, c::tree_listing);
+    case Product::ir: return ir::print_module(to_module(path));
+    case Product::nothing: to_module(path); return "";
+    default: break;
+  }
+  CompileOptions back_end = options_.back_end;
+  back_end.output = product == Product::assembly ? Output::assembly : Output::object;
+  back_end.time_report = time_report();
+  return compile(to_module(path), *options_.target, back_end);
+}
+
+void Translator::print_time_report() const {
+  if (options_.reports_time) print_to_error_stream(time_report_.text());
+}
+
+}  // namespace tessera::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/module.hpp"
+#include "support/errors.hpp"
+
+namespace tessera::ir {
+
+/// The interpreted program did what has no defined result, trapped, or ran out of stack.
+struct RuntimeFault : InputError {
+  using InputError::InputError;
+};
+
+/// Shared libraries to search after the modules, as `-l` and `-L` name them. C's own are always searched.
+struct Libraries {
+  std::vector<std::string> names{};
+  std::vector<std::string> folders{};
+};
+
+/// Runs modules by the letter of the operator table. If their pointers and byte order are the host's, they
+/// can call its libraries; otherwise they run in a memory of their own, where every access is checked.
+class Interpreter {
+ public:
+  /// Links the modules, which pass `verify`. Throws `InputError` if that fails.
+  explicit Interpreter(std::vector<Module> modules, const Libraries& libraries = {});
+  explicit Interpreter(Module module);
+  ~Interpreter();
+
+  /// Calls a function that takes and gives scalars. Data keeps its contents from call to call.
+  std::vector<Bits> call(std::string_view function, std::span<const Bits> arguments = {});
+  std::vector<Bits> call(std::string_view function, std::initializer_list<Bits> arguments) {
+    return call(function, std::span(arguments));
+  }
+
+  /// Runs `main` and then what was given to `atexit`, and returns the exit status. `arguments` starts with
+  /// the program's name.
+  int run_main(std::span<const std::string> arguments);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tessera::ir
