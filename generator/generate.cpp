@@ -1,23 +1,14 @@
 #include "generator/generate.hpp"
 
-#include <algorithm>
-#include <cctype>
-
 #include "generator/writers.hpp"
 
 namespace tessera::generator {
 namespace {
 
-std::string identifier(std::string name) {
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-  return name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ? "matcher_" + name : name;
-}
-
 void write_operators(const mdesc::Grammar& grammar, CppText& out) {
   out.line("namespace op {{");
   for (unsigned number = 0; number < grammar.operators.size(); ++number) {
-    out.line("inline constexpr ir::Terminal {} = {};", grammar.operators[number].name,
+    out.line("inline constexpr ir::Terminal {} = {};", identifier(grammar.operators[number].name),
              grammar.first_own_terminal() + number);
   }
   out.line("}}  // namespace op\n");

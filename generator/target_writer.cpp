@@ -114,7 +114,7 @@ std::string setting_value(const mdesc::Setting& setting) {
 void write_target_declarations(const mdesc::Grammar& grammar, CppText& out) {
   out.line("namespace reg {{");
   for (unsigned id = 0; id < grammar.registers.size(); ++id) {
-    out.line("inline constexpr codegen::Reg {}{{{}}};", grammar.registers[id].name, id);
+    out.line("inline constexpr codegen::Reg {}{{{}}};", identifier(grammar.registers[id].name), id);
   }
   out.line("}}  // namespace reg\n");
   out.line("const codegen::Target& target();");

@@ -1,0 +1,1 @@
+tessera_target(stack_machine)
