@@ -109,7 +109,9 @@ struct When : Primitive<When<test>, x3::unused_type> {
 
 /// Consumes nothing, and matches if `test` holds of the tokens ahead.
 template <auto test>
-inline constexpr When<test> when{};
+constexpr auto when() {
+  return When<test>();
+}
 
 /// Operands with left-associative operators between them, by precedence climbing. `precedence` is 0 for a
 /// kind of token that is no operator; `combine` takes the left operand, the operator and the right operand.

@@ -2,6 +2,8 @@
 
 #include "frontend/c/lower/module_lowering.hpp"
 #include "frontend/c/parse/parse.hpp"
+#include "frontend/c/sema/builtins/builtins.hpp"
+#include "frontend/c/sema/declarations/attributes.hpp"
 #include "frontend/c/tree/printer.hpp"
 
 namespace tessera::c {
@@ -12,7 +14,10 @@ class Source {
  public:
   explicit Source(const Unit& unit) : unit_(unit), workspace_{unit.files, names_, unit.diagnostics} {
     const PhaseTimer timer(unit.options.time_report, "preprocess");
-    tokens_ = preprocess(unit.source, unit.options.preprocess, unit.target, workspace_);
+    PreprocessOptions options = unit.options.preprocess;
+    options.has_attribute = supports_attribute;
+    options.has_builtin = supports_builtin;
+    tokens_ = preprocess(unit.source, options, unit.target, workspace_);
   }
 
   const Preprocessed& tokens() const { return tokens_; }

@@ -46,7 +46,10 @@ void ModuleLowering::emit(GlobalId id) {
   if (!global.is_defined || global.kind == GlobalKind::label || global.is_inline_only()) return;
   if (global.kind != GlobalKind::function) return emit_data(id);
   const auto waiting = inline_functions_.find(id);
-  if (waiting != inline_functions_.end()) functions_.lower_function(waiting->second);
+  if (waiting == inline_functions_.end()) return;
+  const FunctionDefinition& function = waiting->second;
+  if (function.assembly != Location::none) state_.diagnostics.fatal(function.assembly, assembly_refusal);
+  functions_.lower_function(function);
 }
 
 /// Some ABIs let other units assume that a large array has the greatest alignment.

@@ -30,7 +30,7 @@ constexpr auto declared = x3::expect[next_declarator] >
 constexpr auto declaration_def =
     *kw_extension >> ((&kw_static_assert > static_assertion) |
                       ((specifiers[set<&Declaration::specifiers>] |
-                        (when < starts_bare_declarator >>> here[update<&SpecifierReader::assume_int>])) >
+                        (when<starts_bare_declarator>() >> here[update<&SpecifierReader::assume_int>])) >
                        (semicolon[update<&Declarations::declare_nothing>] | declared)));
 
 // parameter-declaration: specifiers full-declarator (',' full-declarator)* ';'

@@ -31,7 +31,7 @@ constexpr auto parameters = x3::expect[parameter] >> *((comma >> !ellipsis) > pa
                             -(comma > ellipsis[update<&Declarators::add_ellipsis>]);
 constexpr auto identifiers = separated(name[update<&Declarators::add_old_style_parameter>], comma);
 constexpr auto parameter_list_def = l_paren.kept()[update<&Declarators::begin>] >
-                                    scoped[(&r_paren | (when < starts_identifier_list >> identifiers) |
+                                    scoped[(&r_paren | (when<starts_identifier_list>() > identifiers) |
                                             parameters) > r_paren[update<&Declarators::finish_parameters>]];
 
 // suffixes: (array | parameter-list)*
@@ -51,7 +51,7 @@ constexpr auto declarator_def =
 constexpr auto abstract_declarator_def =
     nested[(&star > pointer > abstract_declarator)[make<&Declarators::pointer_to>] |
            ((name[make<&Declarators::named>] |
-             (when < starts_nested_declarator >> l_paren > -attributes > abstract_declarator >
+             (when<starts_nested_declarator>() > l_paren > -attributes > abstract_declarator >
               r_paren)[make<&Declarators::parenthesized>] |
              here[make<&Declarators::unnamed>]) >>
             suffixes >> trailing_attributes)];

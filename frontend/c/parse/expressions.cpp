@@ -1,32 +1,8 @@
 #include "frontend/c/parse/grammar.hpp"
+#include "frontend/c/preprocess/operators.hpp"
 
 namespace tessera::c::grammar {
 namespace {
-
-constexpr auto precedences = [] {
-  using enum TokenKind;
-  const std::initializer_list<TokenKind> loosest_first[] = {
-      {pipe_pipe},
-      {amp_amp},
-      {pipe},
-      {caret},
-      {amp},
-      {equal_equal, exclaim_equal},
-      {less, greater, less_equal, greater_equal},
-      {less_less, greater_greater},
-      {plus, minus},
-      {star, slash, percent},
-  };
-  std::array<std::uint8_t, token_kind_count> table{};
-  for (std::size_t level = 0; level < std::size(loosest_first); ++level) {
-    for (const TokenKind kind : loosest_first[level]) table[index(kind)] = level + 1;
-  }
-  return table;
-}();
-
-constexpr int precedence(TokenKind kind) {
-  return precedences[index(kind)];
-}
 
 using Kind = TokenKind;
 
@@ -56,13 +32,13 @@ constexpr auto assignment_def = conditional[keep] >>
 
 // conditional: unary (binary-operator unary)* ('?' expression? ':' conditional)?
 constexpr auto conditional_def =
-    operator_chain<precedence, &Operators::binary>(unary)[keep] >>
+    operator_chain<binary_precedence, &Operators::binary>(unary)[keep] >>
     -nested[question.kept() > -expression > colon > conditional][extend<&Operators::conditional>];
 
 // primary: identifier | built-in arguments | constant | string-literal | parenthesized | keyword-expression
 constexpr auto primary =
     (name >> !l_paren)[make<&Operands::identifier>] |
-    (when < &BuiltinFunctions::is_next >> name > arguments)[make<&BuiltinFunctions::call>] |
+    (when<&BuiltinFunctions::is_next>() > name > arguments)[make<&BuiltinFunctions::call>] |
     name[make<&Operands::called_identifier>] | number.kept()[make<&Constants::number>] |
     character.kept()[make<&Constants::character>] | (&string > string_literal[keep]) |
     (&l_paren > parenthesized[keep]) | keyword_expression[keep];
@@ -73,20 +49,22 @@ constexpr auto suffix = (member_operator > name)[extend<&Operands::member>] |
                         (&l_paren > here > arguments)[extend<&Calls::call>] |
                         step_operator[extend<&Operators::postfix>];
 
-// unary: '(' type-name ')' unary | prefix-operator unary | ('sizeof' | '_Alignof') ('(' type-name ')' |
-// unary)
+// cast-type: '(' type-name ')', with no '{' after it
+constexpr auto is_cast = &l_paren >> when<starts_cast>();
+constexpr auto cast_type = l_paren > type_name > r_paren;
+
+// unary: cast-type unary | prefix-operator unary | ('sizeof' | '_Alignof') (cast-type | unary)
 //      | '&&' identifier | primary suffix*
-constexpr auto unary_def = nested[((&l_paren >> when<starts_cast>) > l_paren > type_name > r_paren >
-                                   unary)[make<&Conversions::cast>] |
-                                  (prefix_operator > unary)[make<&Operators::prefix>] |
-                                  ((measure_operator >> when<starts_cast>) > l_paren > type_name >
-                                   r_paren)[make<&TypeQueries::measure_type>] |
-                                  (measure_operator > unary)[make<&TypeQueries::measure_expression>] |
-                                  (amp_amp > name)[make<&Jumps::label_address>] |
-                                  (primary >> *(suffix >> here[run<&Nesting::wrap>]))];
+constexpr auto unary_def =
+    nested[(is_cast > cast_type > unary)[make<&Conversions::cast>] |
+           (prefix_operator > unary)[make<&Operators::prefix>] |
+           ((measure_operator >> is_cast) > cast_type)[make<&TypeQueries::measure_type>] |
+           (measure_operator > unary)[make<&TypeQueries::measure_expression>] |
+           (amp_amp > name)[make<&Jumps::label_address>] |
+           (primary >> *(suffix >> here[run<&TreeHeight::raise>]))];
 
 // parenthesized: compound-literal | '(' (statement-expression | expression) ')'
-constexpr auto parenthesized_def = (when < starts_parenthesized_type >> compound_literal[keep]) |
+constexpr auto parenthesized_def = (when<starts_parenthesized_type>() > compound_literal[keep]) |
                                    ((l_paren >> &l_brace) > statement_expression[keep] > r_paren) |
                                    (l_paren > expression[keep] > r_paren);
 

@@ -25,7 +25,7 @@ using Context = parsing::Context<Analysis>;
 inline constexpr OfClass<Token, is_one_of<TokenKind::identifier>> name{"an identifier"};
 inline constexpr Peek<Token> here{};
 
-inline constexpr auto nested = within<Nesting::Level>;
+inline constexpr auto nested = within<TreeHeight::Level>;
 inline constexpr auto scoped = within<Scopes::Inner>;
 
 // expressions.cpp

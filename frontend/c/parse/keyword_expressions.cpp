@@ -34,7 +34,7 @@ constexpr auto member_designator_def =
     type_name[make<&TypeQueries::object_at_zero>] > comma > name[extend<&Operands::field>] >
     *(((one_of < Token, TokenKind::dot, TokenKind::arrow >> name)[extend<&Operands::member>] |
        (l_bracket.kept() > expression > r_bracket)[extend<&Operators::subscript>]) >>
-      here[run<&Nesting::wrap>]);
+      here[run<&TreeHeight::raise>]);
 
 BOOST_SPIRIT_DEFINE(keyword_expression, generic_operands, member_designator)
 

@@ -18,19 +18,17 @@ constexpr OfClass<Token, is_word> word{"an attribute"};
 
 constexpr rule<class TypeofOperandRule, TypeName> typeof_operand{"an expression or a type"};
 
-// specifier: '_Atomic' '(' type-name ')' | keyword | typedef-name | tag-specifier | attributes |
-// '__extension__'
-//          | 'typeof' '(' typeof-operand ')' | '_Alignas' '(' (type-name | conditional) ')'
+// specifier: '_Atomic' '(' type-name ')' | keyword | typedef-name | tag-specifier | attributes
+//          | '__extension__' | 'typeof' '(' typeof-operand ')' | '_Alignas' '(' (type-name | conditional) ')'
 constexpr auto specifier =
     ((kw_atomic >> l_paren) > nested[type_name] > r_paren)[update<&SpecifierReader::add_atomic_type>] |
     specifier_keyword[update<&SpecifierReader::add_keyword>] |
     name[attempt<&SpecifierReader::add_identifier>] |
-    (&one_of < Token, TokenKind::kw_struct, TokenKind::kw_union,
-     TokenKind::kw_enum >> tag_specifier[update<&Tags::add_to>]) |
+    (&(kw_struct | kw_union | kw_enum) > tag_specifier[update<&Tags::add_to>]) |
     (&kw_attribute > attributes[update<&SpecifierReader::add_attributes>]) | kw_extension |
     (kw_typeof > l_paren > nested[typeof_operand] > r_paren)[update<&SpecifierReader::add_type>] |
     (kw_alignas > l_paren >
-     nested[(when < starts_specifiers >> type_name[update<&SpecifierReader::align_as_type>]) |
+     nested[(when<starts_specifiers>() > type_name[update<&SpecifierReader::align_as_type>]) |
             conditional[update<&SpecifierReader::align_as>]] > r_paren);
 
 // specifiers: specifier+
@@ -39,11 +37,11 @@ constexpr auto specifiers_def =
 
 // typeof-operand: type-name | expression
 constexpr auto typeof_operand_def =
-    (when < starts_specifiers >> type_name[keep]) | expression[make<&TypeQueries::type_of_expression>];
+    (when<starts_specifiers>() > type_name[keep]) | expression[make<&TypeQueries::type_of_expression>];
 
 // attribute: ('aligned' | 'vector_size') ('(' conditional ')')? | word ('(' any-token* ')')?
 constexpr auto numeric_argument = l_paren > conditional > r_paren;
-constexpr auto attribute = (when < &AttributeReader::takes_expression >> word >
+constexpr auto attribute = (when<&AttributeReader::takes_expression>() > word >
                             -numeric_argument)[update<&AttributeReader::add_numeric>] |
                            (word >> -group)[update<&AttributeReader::add>];
 

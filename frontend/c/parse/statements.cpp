@@ -21,9 +21,9 @@ constexpr auto starts_label = &((name >> colon) | kw_case | kw_default);
 // local-labels: '__label__' identifier (',' identifier)* ';'
 constexpr auto local_labels = kw_label > separated(name[run<&Jumps::declare_local_label>], comma) > semicolon;
 constexpr auto block_items_def = *(
-    !r_brace >>
+    !(r_brace | end) >>
     recovering<recover>[(starts_label > label[append]) | local_labels |
-                        (when < starts_declaration >> declaration[update<&Statements::append_declaration>]) |
+                        (when<starts_declaration>() > declaration[update<&Statements::append_declaration>]) |
                         x3::expect[statement[append]]]);
 
 // statement-expression: '{' block-items '}'
@@ -74,12 +74,13 @@ constexpr auto loop_condition = condition[set<&stmt::Loop::condition>];
 constexpr auto while_statement_def =
     (kw_while > loop_condition > loop_body) | (kw_do > loop_body > kw_while > loop_condition > semicolon);
 
-// for: 'for' '(' (declaration | expression? ';') for-loop
-constexpr auto for_statement_def = kw_for > l_paren >
-                                   ((when < starts_declaration >>
-                                     declaration[update<&Declarations::add_loop_declaration>]) |
-                                    ((here >> -expression)[update<&Statements::append_expression>] >
-                                     semicolon)) > (here >> for_loop)[update<&Statements::append_loop>];
+// for: 'for' '(' for-start for-loop
+// for-start: declaration | expression? ';'
+constexpr auto for_start =
+    (when<starts_declaration>() > declaration[update<&Declarations::add_loop_declaration>]) |
+    ((here >> -expression)[update<&Statements::append_expression>] > semicolon);
+constexpr auto for_statement_def = kw_for > l_paren > for_start >
+                                   (here >> for_loop)[update<&Statements::append_loop>];
 
 // for-loop: expression? ';' expression? ')' statement
 constexpr auto for_loop_def = -expression[update<&Statements::set_condition>] > semicolon >

@@ -1,5 +1,7 @@
 #include "frontend/c/sema/analyser.hpp"
 
+#include "support/nesting.hpp"
+
 namespace tessera::c {
 
 std::string Analyser::text_of(const Detail& detail) const {
@@ -65,8 +67,8 @@ bool Analyser::require_complete(Type type, Location location, std::string_view w
 }
 
 Type Analyser::limit_depth(Type type, Location location) const {
-  if (types_[type].depth <= nesting_limit) return type;
-  error(location, "the type nests more than {} levels deep", {nesting_limit});
+  if (types_[type].depth <= Nesting::limit) return type;
+  error(location, "the type is nested more than {} deep", {Nesting::limit});
   return error_type;
 }
 

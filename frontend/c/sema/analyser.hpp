@@ -11,13 +11,12 @@
 
 namespace tessera::c {
 
-/// How deeply brackets, operators, statements and types may nest. It bounds every recursion of the front end.
-inline constexpr unsigned nesting_limit = 1024;
-
 struct CurrentFunction {
   GlobalId global = GlobalId::none;  ///< None outside a function.
   GlobalId name_literal = GlobalId::none;
+  bool is_inline = false;
   bool calls_returns_twice = false;
+  Location assembly = Location::none;  ///< As in `FunctionDefinition`.
 };
 
 /// What the analysers of one translation unit share.

@@ -9,8 +9,8 @@
 #include "frontend/c/sema/expressions/operands.hpp"
 #include "frontend/c/sema/expressions/operators.hpp"
 #include "frontend/c/sema/expressions/type_queries.hpp"
-#include "frontend/c/sema/nesting.hpp"
 #include "frontend/c/sema/statements/assembly.hpp"
+#include "frontend/c/sema/tree_height.hpp"
 
 namespace tessera::c {
 
@@ -20,7 +20,7 @@ struct Analysis {
   const Preprocessed& source;
   FunctionSink& sink;
 
-  Nesting nesting{shared.diagnostics};
+  TreeHeight height{shared.diagnostics};
   Externals externals{shared};
 
   Conversions conversions{shared};
@@ -49,7 +49,7 @@ struct Analysis {
 
   template <class Part>
   Part& get() {
-    return std::get<Part&>(std::tie(shared.scopes, nesting, conversions, constants, operands, operators,
+    return std::get<Part&>(std::tie(shared.scopes, height, conversions, constants, operands, operators,
                                     type_queries, calls, builtins, initializers, jumps, statements, assembly,
                                     attributes, specifiers, declarators, tags, records, enums, declarations,
                                     functions));

@@ -207,6 +207,10 @@ ExprId TreeBuilder::address_of(ExprId object, Type pointer, Location location) {
   return add(pointer, location, expr::AddressOf{object});
 }
 
+ExprId TreeBuilder::decay(ExprId array) {
+  return address_of(array, types_.pointer_to(types_.element(type_of(array))), tree_[array].location);
+}
+
 ExprId TreeBuilder::dereference(ExprId pointer, Location location) {
   return add(types_[type_of(pointer)].base, location, expr::Dereference{pointer});
 }

@@ -66,6 +66,8 @@ class TreeBuilder {
   Saved save(ExprId value);
 
   ExprId address_of(ExprId object, Type pointer, Location location);
+  /// The address of the first element.
+  ExprId decay(ExprId array);
   ExprId dereference(ExprId pointer, Location location);
   ExprId member(ExprId record, MemberId member, Location location);
 

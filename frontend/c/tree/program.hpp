@@ -36,6 +36,7 @@ struct Global {
   Name name = no_name;
   Name symbol = no_name;  ///< What the linker calls it, if it has linkage.
   Type type{};
+  Type old_style_type{};  ///< The prototype that an old-style definition amounts to.
   Location location = Location::none;
   std::uint32_t requested_alignment = 0;
   Inlining inlining{};
@@ -49,6 +50,8 @@ struct Global {
   }
 };
 
+inline constexpr std::string_view assembly_refusal = "inline assembly is not supported";
+
 struct FunctionDefinition {
   GlobalId global = GlobalId::none;
   Type type{};  ///< With a prototype, even for an old-style definition: how the arguments arrive.
@@ -59,6 +62,8 @@ struct FunctionDefinition {
   Tree::Mark end{};
   bool is_inline = false;
   bool calls_returns_twice = false;
+  /// System headers hold inline functions with assembly, which is refused only if they are needed.
+  Location assembly = Location::none;
 };
 
 /// All that is known of a translation unit.

@@ -54,21 +54,31 @@ class Placer {
   void place_bit_field(Member& member) {
     const std::uint32_t natural = types_.alignment(member.type);
     const std::uint32_t requested = limited(member.requested_alignment);
+    const std::uint32_t as_integer = integer_alignment(member);
     if (member.bit_width == 0) {
       position_ = align_bits(position_, std::max(natural, member.requested_alignment));
     } else if (requested != 0) {
       position_ = align_bits(position_, requested);
     }
-    const bool may_straddle = is_packed(member) || rules_.alignment_limit != 0;
+    const bool may_straddle = is_packed(member) || rules_.alignment_limit != 0 || as_integer != 0;
     if (!may_straddle && straddles(member, natural)) position_ = align_bits(position_, natural);
     if (!member.is_padding()) {
       const bool is_loose = is_packed(member) && rules_.alignment_limit == 0;
-      alignment_ = std::max({alignment_, requested, is_loose ? 1 : limited(natural)});
+      alignment_ = std::max({alignment_, requested, limited(as_integer), is_loose ? 1 : limited(natural)});
     }
     member.offset = position_ / 8;
     member.bit_offset = position_ % 8;
     member.unit_size = (member.bit_offset + member.bit_width + 7) / 8;
     position_ += member.bit_width;
+  }
+
+  /// gcc treats a field that is a whole, well-aligned integer as one, which matters if a typedef has changed
+  /// the alignment of its type. The result is 0 for any other field.
+  std::uint32_t integer_alignment(const Member& field) const {
+    const ir::Type whole = field.bit_width % 8 == 0 ? ir::integer_type(field.bit_width / 8) : ir::Type::none;
+    if (whole == ir::Type::none || is_packed(field)) return 0;
+    const std::uint32_t alignment = types_.layout().alignment(whole);
+    return align_bits(position_, alignment) == position_ ? alignment : 0;
   }
 
   /// Whether the field would touch more aligned units than a whole value of its type does.

@@ -1,8 +1,29 @@
 #include "frontend/c/sema/builtins/builtins.hpp"
 
+#include <algorithm>
+
 #include "frontend/c/sema/builtins/library.hpp"
 
 namespace tessera::c {
+namespace {
+
+const BuiltinFunction* find_without_prefix(std::string_view text) {
+  for (const auto table : {general_builtins(), integer_builtins(), floating_builtins()}) {
+    for (const BuiltinFunction& builtin : table) {
+      if (builtin.name == text) return &builtin;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool supports_builtin(std::string_view name) {
+  if (!name.starts_with(builtin_prefix)) return is_library_function(name);
+  if (std::find(token_spellings.begin(), token_spellings.end(), name) != token_spellings.end()) return true;
+  name.remove_prefix(builtin_prefix.size());
+  return find_without_prefix(name) || is_library_function(name);
+}
 
 const BuiltinFunction* BuiltinFunctions::find(Name name) const {
   std::string_view text = text_of(name);
@@ -15,12 +36,7 @@ const BuiltinFunction* BuiltinFunctions::find(Name name) const {
     if (binding || !text.starts_with(builtin_prefix)) return nullptr;
     text.remove_prefix(builtin_prefix.size());
   }
-  for (const auto table : {general_builtins(), integer_builtins(), floating_builtins()}) {
-    for (const BuiltinFunction& builtin : table) {
-      if (builtin.name == text) return &builtin;
-    }
-  }
-  return nullptr;
+  return find_without_prefix(text);
 }
 
 ExprId BuiltinFunctions::call(const Token& name, List<ExprId> arguments) {

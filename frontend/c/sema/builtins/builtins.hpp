@@ -5,6 +5,9 @@
 
 namespace tessera::c {
 
+/// What `__has_builtin` answers.
+bool supports_builtin(std::string_view name);
+
 /// Finds and expands the built-in functions that are no calls.
 class BuiltinFunctions : public Analyser {
  public:

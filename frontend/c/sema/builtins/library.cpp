@@ -129,17 +129,27 @@ Type function_type(TypeTable& types, const Family& family, Type real_type) {
   return types.function({type_of(types, family.result, real_type), parameters, true, is_variadic});
 }
 
-}  // namespace
-
-std::optional<Type> library_function_type(TypeTable& types, std::string_view name) {
+/// The family that has the name, or null, and the type that `real` then stands for.
+std::pair<const Family*, Type> find_family(std::string_view name) {
   const bool has_suffix = name.size() > 1 && (name.ends_with('f') || name.ends_with('l'));
   for (const Family& family : families) {
-    if (lists(family.names, name)) return function_type(types, family, double_type);
+    if (lists(family.names, name)) return {&family, double_type};
     if (has_suffix && family.parameters[0] == real && lists(family.names, name.substr(0, name.size() - 1))) {
-      return function_type(types, family, name.ends_with('f') ? float_type : long_double_type);
+      return {&family, name.ends_with('f') ? float_type : long_double_type};
     }
   }
-  return std::nullopt;
+  return {};
+}
+
+}  // namespace
+
+bool is_library_function(std::string_view name) {
+  return find_family(name).first != nullptr;
+}
+
+std::optional<Type> library_function_type(TypeTable& types, std::string_view name) {
+  const auto [family, real_type] = find_family(name);
+  return family ? std::optional(function_type(types, *family, real_type)) : std::nullopt;
 }
 
 bool library_function_returns_twice(std::string_view name) {

@@ -85,7 +85,6 @@ constexpr auto refused = std::to_array<std::string_view>({
     "constructor",
     "copy",
     "destructor",
-    "fastcall",
     "force_align_arg_pointer",
     "ifunc",
     "interrupt",
@@ -97,20 +96,20 @@ constexpr auto refused = std::to_array<std::string_view>({
     "noinit",
     "patchable_function_entry",
     "persistent",
-    "regparm",
     "retain",
     "scalar_storage_order",
     "section",
     "simd",
-    "sseregparm",
     "stack_protect",
-    "stdcall",
     "symver",
     "target_clones",
-    "thiscall",
     "weakref",
     "zero_call_used_regs",
 });
+
+/// Calling conventions of 32-bit machines. gcc ignores them on the others.
+constexpr auto narrow_conventions =
+    std::to_array<std::string_view>({"fastcall", "regparm", "sseregparm", "stdcall", "thiscall"});
 
 bool lists(std::span<const std::string_view> names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -142,18 +141,41 @@ constexpr auto modes = std::to_array<Mode>({
     {"TC", Category::unsupported, 32},
 });
 
+/// `__name__` and `name` are one.
+std::string_view without_underscores(std::string_view text) {
+  const bool is_wrapped = text.size() > 4 && text.starts_with("__") && text.ends_with("__");
+  return is_wrapped ? text.substr(2, text.size() - 4) : text;
+}
+
+/// 0 if there is none.
+std::uint16_t flag_named(std::string_view name) {
+  for (const FlagName& known : flag_names) {
+    if (known.name == name) return known.flag;
+  }
+  return 0;
+}
+
+bool is_numeric(std::string_view name) {
+  return name == "aligned" || name == "vector_size";
+}
+
+bool takes_word(std::string_view name) {
+  return name == "mode" || name == "visibility";
+}
+
 }  // namespace
 
-/// `__name__` and `name` are one.
+bool supports_attribute(std::string_view name) {
+  name = without_underscores(name);
+  return lists(harmless, name) || flag_named(name) != 0 || takes_word(name) || name == "aligned";
+}
+
 std::string_view AttributeReader::bare(const Token& word) const {
-  const std::string_view text = text_of(word.name);
-  const bool is_wrapped = text.size() > 4 && text.starts_with("__") && text.ends_with("__");
-  if (is_wrapped) return text.substr(2, text.size() - 4);
-  return word.kind == TokenKind::kw_const ? "const" : text;
+  return word.kind == TokenKind::kw_const ? "const" : without_underscores(text_of(word.name));
 }
 
 bool AttributeReader::takes_expression(const Token* next) const {
-  return is_word(next->kind) && (bare(*next) == "aligned" || bare(*next) == "vector_size");
+  return is_word(next->kind) && is_numeric(bare(*next));
 }
 
 std::uint32_t AttributeReader::alignment_of(ExprId argument) const {
@@ -174,16 +196,15 @@ void AttributeReader::add(Attributes& attributes, const Token& name) {
   attributes.flags |= Attributes::present;
   const std::string_view text = bare(name);
   if (lists(harmless, text)) return;
-  for (const FlagName& known : flag_names) {
-    if (known.name != text) continue;
-    attributes.flags |= known.flag;
+  if (const std::uint16_t flag = flag_named(text)) {
+    attributes.flags |= flag;
     return;
   }
 
   const Token* const after = &name + 1;
-  if (lists(refused, text)) {
+  if (lists(refused, text) || (lists(narrow_conventions, text) && types_.layout().pointer != ir::Type::i64)) {
     error(name.location, "attribute '{}' is not supported", {text});
-  } else if (text != "mode" && text != "visibility") {
+  } else if (!takes_word(text)) {
     warning(name.location, "unknown attribute '{}' is ignored", {text});
   } else if (after->kind != TokenKind::l_paren) {
     error(name.location, "attribute '{}' needs an argument", {text});

@@ -5,6 +5,9 @@
 
 namespace tessera::c {
 
+/// What `__has_attribute` answers.
+bool supports_attribute(std::string_view name);
+
 /// Reads GNU attributes. One that changes meaning is honoured or refused, never ignored.
 class AttributeReader : public Analyser {
  public:

@@ -33,6 +33,8 @@ void Declarations::finish_initialized(Declaration& declaration) {
 void Declarations::declare_inferred(Declaration& declaration, ExprId value) {
   value = with_.conversions.value(value);
   Specifiers& specifiers = declaration.specifiers;
+  if (!specifiers.type.is_error())
+    error(declaration.declarator.location, "'__auto_type' takes only one declarator");
   specifiers.type = type_of(value).plain().qualified(specifiers.qualifiers);
   begin_initialized(declaration);
   with_.initializers.add_value(value);

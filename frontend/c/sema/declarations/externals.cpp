@@ -90,7 +90,9 @@ bool Externals::merge_type(Global& global, const Declared& declared, Role role) 
     if (global.is_implicit) global.type = declared.type;
     return true;
   }
-  if (compatible(types_, global.type, declared.type)) {
+  const bool fits_definition =
+      !types_[declared.type].has_prototype || compatible(types_, global.old_style_type, declared.type);
+  if (compatible(types_, global.type, declared.type) && fits_definition) {
     global.type = composite(types_, global.type, declared.type);
     return true;
   }

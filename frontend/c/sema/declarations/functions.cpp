@@ -24,7 +24,7 @@ bool Functions::begin(Declaration& declaration, const Token& next) {
 }
 
 void Functions::enter() {
-  shared_.function = {.global = definition_.global};
+  shared_.function = {.global = definition_.global, .is_inline = definition_.is_inline};
   prologue_ = {};
   for (const Binding& binding : with_.declarators.bindings(parameter_list_)) scopes_.bind(binding);
   for (const LocalId parameter : with_.declarators.parameters(parameter_list_)) {
@@ -91,6 +91,7 @@ void Functions::receive_old_style_parameters() {
           {function.name});
   }
   definition_.type = types_.function({declared.base, incoming_types, true, declared.is_variadic});
+  function.old_style_type = definition_.type;
 }
 
 void Functions::begin_body() {
@@ -111,6 +112,7 @@ void Functions::finish(List<StmtId> items) {
   with_.jumps.finish_function(definition_.begin.labels);
   definition_.end = tree_.mark();
   definition_.calls_returns_twice = shared_.function.calls_returns_twice;
+  definition_.assembly = shared_.function.assembly;
   if (definition_.is_inline) kept_ = definition_.end;
   if (shared_.diagnostics.has_errors()) return;
   with_.sink.take(definition_);

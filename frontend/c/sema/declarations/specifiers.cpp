@@ -132,6 +132,8 @@ void SpecifierReader::add_type(Specifiers& specifiers, const TypeName& name) {
 }
 
 void SpecifierReader::add_atomic_type(Specifiers& specifiers, const TypeName& name) {
+  if (name.type.qualifiers() != 0)
+    error(name.location, "'_Atomic' is applied to qualified type '{}'", {name.type});
   add_type(specifiers, name);
   specifiers.is_atomic = true;
 }
@@ -159,7 +161,12 @@ Type SpecifierReader::type_of_keywords(const Specifiers& specifiers) {
 
 void SpecifierReader::finish(Specifiers& specifiers) {
   Type type = type_of_keywords(specifiers);
-  if (specifiers.is_atomic) type = atomic(type);
+  if (specifiers.is_atomic) {
+    if (types_[type].is_array() || types_[type].is_function()) {
+      error(specifiers.location, "'_Atomic' is applied to type '{}'", {type});
+    }
+    type = atomic(type);
+  }
   specifiers.type = qualify(type, specifiers.qualifiers, specifiers.location);
 }
 

@@ -28,7 +28,7 @@ ExprId Conversions::decay(ExprId array) {
   if (const Local& owner = tree_[tree_.local_of(array)]; owner.is_register) {
     return error(location_of(array), "cannot take the address of register variable '{}'", {owner.name});
   }
-  return build_.address_of(array, types_.pointer_to(types_.element(type_of(array))), location_of(array));
+  return build_.decay(array);
 }
 
 /// Like gcc, a static initialiser may read a constant object whose own initialiser is known.

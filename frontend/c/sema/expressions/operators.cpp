@@ -102,7 +102,8 @@ ExprId Operators::dereference(ExprId operand, Location location) {
 }
 
 ExprId Operators::subscript(ExprId left, const Token& bracket, ExprId right) {
-  left = conversions_.value(left);
+  // gcc lets a subscript, and nothing else, use an array that is declared `register`.
+  left = info_of(left).is_array() ? build_.decay(left) : conversions_.value(left);
   right = conversions_.value(right);
   if (left == ExprId::invalid || right == ExprId::invalid) return ExprId::invalid;
   if (!info_of(left).is_pointer()) std::swap(left, right);
@@ -134,8 +135,9 @@ ExprId Operators::refuse_operands(ExprId left, const Token& op, ExprId right) co
 
 ExprId Operators::arithmetic(ExprId left, const Token& op, ExprId right) {
   if (info_of(right).is_pointer()) {
-    if (op.kind == TokenKind::minus && info_of(left).is_pointer()) return pointer_difference(left, op, right);
-    if (op.kind != TokenKind::plus || !info_of(left).is_integer()) return refuse_operands(left, op, right);
+    const Op applied = operator_of(op.kind, info_of(left));
+    if (applied == Op::sub && info_of(left).is_pointer()) return pointer_difference(left, op, right);
+    if (applied != Op::add || !info_of(left).is_integer()) return refuse_operands(left, op, right);
     const ExprId offset = scale(left, type_of(right), op.location);
     if (offset == ExprId::invalid) return offset;
     return build_.binary(Op::add, type_of(right).plain(), offset, right, op.location);
@@ -298,12 +300,23 @@ ExprId Operators::step(ExprId target, const Token& op, bool is_postfix) {
 
 ExprId Operators::update(ExprId target, const Token& op, ExprId operand, bool yields_old_value) {
   if (!require_modifiable(target, op) || operand == ExprId::invalid) return ExprId::invalid;
+  if (info_of(operand).is_pointer()) return update_by_pointer(target, op, operand);
   Operation operation = plan(target, op, operand);
   if (operation.right == ExprId::invalid) return ExprId::invalid;
   const Type type = type_of(target).plain();
   const bool wraps = types_[type].is_integer() && type != bool_type && info_of(operation.right).is_integer();
   if (wraps && ignores_high_bits(operation.op)) operation.right = build_.convert(operand, type);
   return build_.add(type, op.location, expr::Update{operation.op, yields_old_value, target, operation.right});
+}
+
+/// `integer += pointer` and `pointer -= pointer`, whose results have the wrong type: gcc only warns.
+ExprId Operators::update_by_pointer(ExprId target, const Token& op, ExprId pointer) {
+  const TreeBuilder::Saved address = build_.save(address_of(target, op.location));
+  if (type_of(address.again).is_error()) return ExprId::invalid;
+  const ExprId object = build_.dereference(address.again, op.location);
+  const ExprId value =
+      conversions_.convert_implicitly(arithmetic(object, op, pointer), type_of(target), "assignment");
+  return build_.after(address.first, build_.assign(object, value, op.location));
 }
 
 ExprId Operators::comma(ExprId left, const Token& op, ExprId right) {

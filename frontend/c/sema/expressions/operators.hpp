@@ -45,6 +45,7 @@ class Operators : public Analyser {
 
   bool require_modifiable(ExprId target, const Token& op);
   ExprId update(ExprId target, const Token& op, ExprId operand, bool yields_old_value);
+  ExprId update_by_pointer(ExprId target, const Token& op, ExprId pointer);
 
   Conversions& conversions_;
 };

@@ -68,6 +68,15 @@ ExprId Initializers::finish_literal() {
   return build_.dereference(build_.after(open.setup, address), open.location);
 }
 
+/// Reports a flexible array member, `depth` levels inside the object, that cannot be given elements.
+bool Initializers::require_room(Type type, std::size_t depth, Location location) {
+  if (types_[type].is_complete || depth == 0) return true;
+  if (depth == 1 && current().object.global != GlobalId::none) return true;
+  error(location,
+        "a flexible array member can be initialized only in the outermost struct of a static object");
+  return false;
+}
+
 std::optional<Subobject> Initializers::next(Location location) {
   Open& open = current();
   const auto part = open.cursor.next();
@@ -75,12 +84,8 @@ std::optional<Subobject> Initializers::next(Location location) {
     warning(location, "excess elements in an initializer");
     return part;
   }
-  const bool is_flexible = !types_[part->type].is_complete && open.cursor.depth() > 0;
-  if (is_flexible && (open.object.global == GlobalId::none || open.cursor.depth() > 1)) {
-    error(location,
-          "a flexible array member can be initialized only in the outermost struct of a static object");
-    return std::nullopt;
-  }
+  const std::size_t depth = open.cursor.depth();
+  if (depth > 0 && !require_room(open.cursor.level().object.type, depth - 1, location)) return std::nullopt;
   if (part->offset > reach_limit) {
     error(location, "an initializer may not reach beyond the first {} bytes of its object", {reach_limit});
     return std::nullopt;
@@ -124,10 +129,12 @@ void Initializers::place(ExprId value) {
   Cursor& cursor = open.cursor;
   const bool starts_braces = cursor.depth() > 0 && cursor.level().position == 0 && !open.is_designating;
   if (starts_braces && takes_string(cursor.level().object.type, value)) {
-    store(cursor.level().object, value);
+    const Subobject array = cursor.level().object;
+    if (require_room(array.type, cursor.depth() - 1, location_of(value))) store(array, value);
     return cursor.fill_level();
   }
   while (const auto part = next(location_of(value))) {
+    if (!require_room(part->type, cursor.depth(), location_of(value))) return;
     if (takes_whole(*part, value)) return store(*part, value);
     if (cursor.depth() == 0) {
       error(location_of(value), "'{}' cannot be initialized from '{}'", {part->type, type_of(value)});

@@ -60,6 +60,7 @@ class Initializers : public Analyser {
   };
 
   Open& current() { return open_.back(); }
+  bool require_room(Type type, std::size_t depth, Location location);
   std::optional<Subobject> next(Location location);
   void enter(const Subobject& object, bool is_braced);
   void place(ExprId value);

@@ -6,7 +6,11 @@ namespace tessera::c {
 
 void AssemblyStatements::require_empty(ExprId instructions) {
   if (text_of_string(instructions).find_first_not_of(" \t\n") == std::string_view::npos) return;
-  error(location_of(instructions), "inline assembly is not supported");
+  if (shared_.function.is_inline) {
+    shared_.function.assembly = location_of(instructions);
+  } else {
+    error(location_of(instructions), assembly_refusal);
+  }
 }
 
 void AssemblyStatements::add_output(Assembly& assembly, ExprId constraint, ExprId operand) {
@@ -19,6 +23,7 @@ void AssemblyStatements::add_output(Assembly& assembly, ExprId constraint, ExprI
 }
 
 void AssemblyStatements::add_input(Assembly& assembly, ExprId constraint, ExprId operand) {
+  if (shared_.function.assembly != Location::none) return;
   const std::string_view text = text_of_string(constraint);
   operand = conversions_.value(operand);
   std::size_t tied = 0;
