@@ -66,10 +66,14 @@ bool Analyser::require_complete(Type type, Location location, std::string_view w
   return false;
 }
 
-Type Analyser::limit_depth(Type type, Location location) const {
-  if (types_[type].depth <= Nesting::limit) return type;
-  error(location, "the type is nested more than {} deep", {Nesting::limit});
-  return error_type;
+void Analyser::limit_complexity(Type type, Location location) const {
+  if (types_[type].depth > Nesting::limit) {
+    shared_.diagnostics.fatal(location, message("the type is nested more than {} deep", {Nesting::limit}));
+  }
+  if (types_[type].breadth > breadth_limit) {
+    shared_.diagnostics.fatal(location,
+                              message("the type involves more than {} parameters", {breadth_limit}));
+  }
 }
 
 }  // namespace tessera::c

@@ -66,8 +66,8 @@ class Analyser {
   std::optional<std::int64_t> integer_constant(ExprId id, std::string_view what) const;
   /// Reports that `what` has an incomplete type, if so.
   bool require_complete(Type type, Location location, std::string_view what) const;
-  /// The type, or the error type if it nests too deeply.
-  Type limit_depth(Type type, Location location) const;
+  /// Stops at a type that would take too much stack or time to walk.
+  void limit_complexity(Type type, Location location) const;
 
   SharedState& shared_;
   TypeTable& types_;

@@ -18,7 +18,7 @@ class Speller {
  public:
   Speller(const TypeTable& types, const Interner& names) : types_(types), names_(names) {}
 
-  std::string spell(Type type) {
+  std::string spell(Type type) const {
     std::string declarator;
     for (;;) {
       const TypeInfo& info = types_[type];
@@ -54,12 +54,10 @@ class Speller {
     return array.is_complete ? "[" + std::to_string(array.length) + "]" : "[]";
   }
 
-  std::string parameters(Type function) {
+  std::string parameters(Type function) const {
     const TypeInfo& info = types_[function];
     std::string text = info.has_prototype && info.length == 0 ? "(void" : "(";
     for (std::size_t position = 0; position < info.length; ++position) {
-      if (parameters_left_ == 0) return text + "<more>)";
-      --parameters_left_;
       text += (position == 0 ? "" : ", ") + spell(types_.parameter(function, position));
     }
     return text + (info.is_variadic ? ", ...)" : ")");
@@ -67,8 +65,6 @@ class Speller {
 
   const TypeTable& types_;
   const Interner& names_;
-  /// Typedefs can make a type whose spelling is exponentially long.
-  unsigned parameters_left_ = 100;
 };
 
 }  // namespace

@@ -110,6 +110,8 @@ struct TypeInfo {
   bool has_prototype = false;
   bool is_variadic = false;
   std::uint16_t depth = 0;  ///< How many types it is derived through.
+  std::uint32_t breadth =
+      0;  ///< How many parameters its spelling would show. Typedefs can double that in a line.
 
   std::uint32_t alignment = 1;
   std::uint64_t size = 0;

@@ -97,6 +97,7 @@ TypeInfo TypeTable::derived_from(Type base, Category category) const {
   return {.category = category,
           .is_variably_modified = (*this)[base].is_variably_modified,
           .depth = static_cast<std::uint16_t>((*this)[base].depth + 1),
+          .breadth = (*this)[base].breadth,
           .base = base};
 }
 
@@ -144,6 +145,7 @@ Type TypeTable::function(const FunctionShape& shape) {
   for (const Type parameter : shape.parameters) {
     parameters_.push_back(parameter);
     info.depth = std::max<int>(info.depth, (*this)[parameter].depth + 1);
+    info.breadth = std::min(info.breadth + (*this)[parameter].breadth + 1, breadth_limit + 1);
   }
   return add(info);
 }

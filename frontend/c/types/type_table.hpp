@@ -12,6 +12,8 @@
 
 namespace tessera::c {
 
+inline constexpr std::uint32_t breadth_limit = 1 << 16;
+
 struct FunctionShape {
   Type result;
   std::span<const Type> parameters{};

@@ -61,7 +61,7 @@ InitializedObject Declarations::introduce(Declaration& declaration, bool has_ini
   const bool is_typedef = specifiers.storage == StorageClass::type_definition;
   if (is_typedef || types_[declared.type].is_function()) {
     if (has_initializer)
-      error(declared.location, "'{}' is no object, and cannot be initialized", {declared.name});
+      error(declared.location, "'{}' is not an object, and cannot be initialized", {declared.name});
     if (is_typedef) {
       define_type(specifiers, declared);
     } else {

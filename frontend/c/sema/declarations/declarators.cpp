@@ -107,7 +107,7 @@ Declared Declarators::apply(const Specifiers& specifiers, const Declarator& decl
     } else {
       declared.type = derive_array(declared, derivation);
     }
-    declared.type = limit_depth(declared.type, derivation.location);
+    limit_complexity(declared.type, derivation.location);
   }
   declared.type = attributes_.resize(declared.type, declared.attributes, declared.location);
   return declared;

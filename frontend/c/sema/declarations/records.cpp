@@ -117,7 +117,7 @@ void Records::close(TagSpecifier& tag, List<Member> body, const Token& brace, co
     error(tag.location, "'mode' and 'vector_size' do not suit type '{}'", {tag.type});
   }
   if (tag.attributes.has(Attributes::transparent_union)) make_transparent(tag.type, tag.location);
-  tag.type = limit_depth(tag.type, tag.location);
+  limit_complexity(tag.type, tag.location);
 }
 
 void Records::make_transparent(Type type, Location location) {

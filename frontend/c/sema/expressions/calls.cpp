@@ -36,7 +36,7 @@ ExprId Calls::call(ExprId callee, const Token& parenthesis, List<ExprId> argumen
   const Type type = info_of(callee).base;
   const TypeInfo function = types_[type];
   if (!info_of(callee).is_pointer() || !function.is_function()) {
-    return error(location, "the called object has type '{}', which is no function", {type_of(callee)});
+    return error(location, "the called object has type '{}', which is not a function", {type_of(callee)});
   }
   const bool takes_more = function.is_variadic || !function.has_prototype;
   if (!require_argument_count(arguments.size, function.length, takes_more, location)) return ExprId::invalid;

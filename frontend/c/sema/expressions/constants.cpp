@@ -58,7 +58,7 @@ ExprId Constants::floating(const Token& token) {
   const ir::WidestFloat value = read_float(types_[type].scalar, text.c_str(), &end);
   const std::string_view suffix = end;
   if (suffix.find_first_of("iIjJ") != std::string_view::npos) {
-    return error(token.location, "imaginary constants are not supported");
+    return error(token.location, "complex numbers are not supported");
   }
   if (suffix.size() != (type == double_type ? 0 : 1)) {
     return error(token.location, "invalid suffix '{}' on a floating constant", {suffix});

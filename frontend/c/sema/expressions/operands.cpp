@@ -56,7 +56,7 @@ ExprId Operands::member(ExprId operand, const Token& op, const Token& name) {
   operand = conversions_.value(operand);
   if (info_of(operand).is_pointer()) return field(build_.dereference(operand, op.location), name);
   if (operand == ExprId::invalid) return operand;
-  return error(op.location, "the left operand of '->' has type '{}', which is no pointer",
+  return error(op.location, "the left operand of '->' has type '{}', which is not a pointer",
                {type_of(operand)});
 }
 
@@ -65,7 +65,7 @@ ExprId Operands::field(ExprId record, const Token& name) {
   if (type.is_error()) return ExprId::invalid;
   if (!types_[type].is_record()) {
     if (!conversions_.require_supported(type, name.location)) return ExprId::invalid;
-    return error(name.location, "request for member '{}' in '{}', which is no struct or union",
+    return error(name.location, "request for member '{}' in '{}', which is not a struct or union",
                  {name.name, type});
   }
   if (!require_complete(type, name.location, "the operand")) return ExprId::invalid;

@@ -67,6 +67,12 @@ void Cursor::leave_braces() {
   levels_.pop_back();
 }
 
+std::uint64_t Cursor::copy_count() const {
+  std::uint64_t product = 1;
+  for (const Range& range : ranges_) product *= range.count;
+  return product;
+}
+
 void Cursor::repeat(std::uint64_t count) {
   const Type element = (*types_)[level().object.type].base;
   ranges_.push_back({(*types_)[element].size, count, braced_depth()});

@@ -30,6 +30,8 @@ class Cursor {
   std::size_t depth() const { return levels_.size(); }
   const Level& level() const { return levels_.back(); }
   const std::vector<Range>& ranges() const { return ranges_; }
+  /// How often the ranges repeat the current item.
+  std::uint64_t copy_count() const;
   /// How many elements of the outermost array have been reached.
   std::uint64_t outer_length() const { return outer_length_; }
 

@@ -5,6 +5,8 @@ namespace {
 
 /// An initialiser is built in memory, up to the last subobject that it mentions.
 constexpr std::uint64_t reach_limit = std::uint64_t{1} << 29;
+/// How many copies of one item its ranges may ask for.
+constexpr std::uint64_t copy_limit = 1 << 24;
 
 }  // namespace
 
@@ -235,11 +237,13 @@ void Initializers::designate_elements(const Token& bracket, ExprId first, ExprId
 
   const std::uint64_t longest = types_.greatest_size() / std::max<std::uint64_t>(types_[array.base].size, 1);
   if (!array.is_array()) {
-    error(bracket.location, "an index stands in the initializer of '{}', which is no array", {type});
+    error(bracket.location, "an index stands in the initializer of '{}', which is not an array", {type});
   } else if (std::max(low, high) >= (array.is_complete ? array.length : longest)) {
     error(bracket.location, "an index in an initializer is outside the array");
   } else if (low > high) {
     error(bracket.location, "the range of indices is empty");
+  } else if (high - low >= copy_limit / cursor.copy_count()) {
+    error(bracket.location, "a range of indices may not repeat an item more than {} times", {copy_limit});
   } else {
     cursor.move_to(high);
     if (low < high) cursor.repeat(high - low + 1);
