@@ -36,41 +36,46 @@ inline constexpr std::uint16_t no_production = 0xFFFF;
 
 // The table-driven matcher
 
-struct Transition {
-  /// The transition depends on a guard or a third operand; `choices` is then where its outcomes start.
-  static constexpr std::uint16_t undecided = 0xFFFF;
+/// A state in the low half. The high half is the row of choices: the best production for each nonterminal.
+using Transition = std::uint32_t;
+/// Marks a transition that depends on a guard or a third operand. The other bits say where its outcomes
+/// start.
+inline constexpr Transition undecided = 1U << 31;
 
-  std::uint16_t state;
-  std::uint16_t choices;  ///< The row that holds the best production for each nonterminal.
-};
+constexpr std::uint16_t state_of(Transition label) {
+  return label;
+}
 
 struct TerminalTables {
-  std::uint32_t first_transition;
-  std::uint32_t left_views;
-  std::uint32_t right_views;
-  std::uint32_t value_mask;  ///< All ones for a leaf whose small values index its transitions.
+  std::uint32_t rows;  ///< Where to find, by the second operand's state, the start of a row of transitions.
+  std::uint32_t value_limit;  ///< 0 unless it is a leaf whose small values index that row.
 };
 
-/// One look-up for each node. Its only branch is rarely taken: for large constants, `select`, and stores that
-/// may update in place.
-template <const TerminalTables* terminals, const std::uint16_t* views, const Transition* transitions,
-          const Transition* outcomes, auto outcome, std::int64_t least_small_value,
-          std::uint64_t small_value_count>
+/// The first operand's state indexes the row. It is usually the last to be known, and so waits for one load
+/// only. The branch is rarely taken: for large constants, `select`, and stores that may update in place.
+template <const TerminalTables* terminals, const std::uint32_t* rows, const Transition* transitions,
+          const Transition* outcomes, auto outcome, std::int64_t least_small_value>
 void label_with(std::span<const TreeNode> nodes, Transition* labels) {
-  labels[0] = {};
-  for (std::size_t at = 1; at < nodes.size(); ++at) {
-    const TreeNode& node = nodes[at];
+  const auto label = [&](const TreeNode& node) __attribute__((always_inline)) {
     const TerminalTables& tables = terminals[node.terminal];
-    const std::uint32_t by_value =
-        std::min<std::uint64_t>(arithmetic::subtract(node.value, least_small_value), small_value_count);
-    Transition label = transitions[tables.first_transition + (by_value & tables.value_mask) +
-                                   views[tables.left_views + labels[node.kids[0]].state] +
-                                   views[tables.right_views + labels[node.kids[1]].state]];
-    if (label.state == Transition::undecided) [[unlikely]] {
-      label = outcomes[label.choices + outcome(nodes.data(), labels, node)];
-    }
-    labels[at] = label;
+    const std::size_t by_value =
+        std::min<std::uint64_t>(arithmetic::subtract(node.value, least_small_value), tables.value_limit);
+    const std::size_t row = rows[tables.rows + state_of(labels[node.kids[1]])];
+    const Transition found = transitions[by_value + row + state_of(labels[node.kids[0]])];
+    if (found < undecided) [[likely]]
+      return found;
+    return outcomes[found - undecided + outcome(nodes.data(), labels, node)];
+  };
+
+  // A node takes so few instructions that those of the loop itself count.
+  constexpr std::size_t stride = 8;
+  labels[0] = 0;
+  std::size_t at = 1;
+  for (; at + stride <= nodes.size(); at += stride) {
+#pragma GCC unroll 8
+    for (std::size_t step = 0; step < stride; ++step) labels[at + step] = label(nodes[at + step]);
   }
+  for (; at < nodes.size(); ++at) labels[at] = label(nodes[at]);
 }
 
 // Dynamic programming at each node
@@ -139,7 +144,7 @@ class Labelling {
   /// `no_production` if the tree cannot be that nonterminal.
   std::uint16_t production(std::size_t node, unsigned nonterminal) const {
     if (uses_dp_) return derivations_[node * matcher_.nonterminal_count + nonterminal] - 1;
-    return matcher_.choices[labels_[node].choices * matcher_.nonterminal_count + nonterminal];
+    return matcher_.choices[(labels_[node] >> 16) * matcher_.nonterminal_count + nonterminal];
   }
 
  private:

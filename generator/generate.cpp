@@ -24,10 +24,9 @@ void write_matcher(const mdesc::Grammar& grammar, MatcherKind kind, Location sta
     const std::optional<Automaton> automaton = build_automaton(grammar);
     has_tables = automaton && write_tables_matcher(grammar, *automaton, guards, matchers);
     if (!has_tables) {
-      diagnostics.warning(start,
-                          fmt::format("the matcher's states do not close within {} states and tables of "
-                                      "65,535 entries; it will use dynamic programming at each node",
-                                      state_limit));
+      diagnostics.warning(start, fmt::format("the matcher's states do not close within {} states and 8 MB of "
+                                             "tables; it will use dynamic programming at each node",
+                                             state_limit));
     }
   }
   write_dp_matcher(grammar, guards, matchers);

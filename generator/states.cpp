@@ -12,8 +12,8 @@ namespace {
 
 constexpr unsigned infinite = 1U << 29;
 constexpr unsigned inner_test_limit = 10;
-/// The generated tables hold 16-bit numbers.
-constexpr std::size_t table_limit = 0xFFFF;
+/// A generated transition has 15 bits for it.
+constexpr std::size_t choices_limit = 0x7FFF;
 constexpr std::size_t transition_limit = 500'000;
 
 using Costs = std::vector<unsigned>;
@@ -103,7 +103,7 @@ class AutomatonBuilder {
     OperatorTable& table = op.table;
     const Views counts = table.view_counts;
     const std::size_t combinations = std::size_t{counts[0]} * counts[1] * counts[2];
-    if (combinations > table_limit) return false;
+    if (combinations > transition_limit) return false;
     if (combinations == op.known.size()) return true;
 
     table.transitions.clear();
@@ -113,7 +113,7 @@ class AutomatonBuilder {
       if (is_new) {
         for (const std::uint64_t outcome : table.outcomes) entry->second.push_back(match(op, views, outcome));
         transition_count_ += table.outcomes.size();
-        if (states_.size() > state_limit || choices_.size() > table_limit ||
+        if (states_.size() > state_limit || choices_.size() > choices_limit ||
             transition_count_ > transition_limit) {
           return false;
         }

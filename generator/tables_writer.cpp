@@ -7,34 +7,33 @@
 namespace tessera::generator {
 namespace {
 
-/// The values of a leaf that its table holds directly; `label_with` is told the same two numbers.
+/// The values of a leaf that index its row directly.
 constexpr std::int64_t least_small_value = -256;
 constexpr std::int64_t small_value_count = 1023;
-constexpr unsigned undecided = 0xFFFF;
+constexpr std::size_t entry_limit = 2'000'000;
+
+// As codegen/matcher.hpp reads them.
+using Row = std::vector<std::uint32_t>;
+constexpr std::uint32_t undecided = 1U << 31;
+
+std::uint32_t packed(Transition transition) {
+  return transition.choices << 16 | transition.state;
+}
 
 /// Lays rows end to end, each distinct row once.
-template <class Element>
 class RowPool {
  public:
-  std::size_t start_of(const std::vector<Element>& row) {
-    const auto [entry, is_new] = starts_.try_emplace(row, elements_.size());
-    if (is_new) elements_.insert(elements_.end(), row.begin(), row.end());
+  std::uint32_t start_of(const Row& row) {
+    const auto [entry, is_new] = starts_.try_emplace(row, entries_.size());
+    if (is_new) entries_.insert(entries_.end(), row.begin(), row.end());
     return entry->second;
   }
-  const std::vector<Element>& elements() const { return elements_; }
+  const Row& entries() const { return entries_; }
 
  private:
-  std::map<std::vector<Element>, std::size_t> starts_;
-  std::vector<Element> elements_;
+  std::map<Row, std::uint32_t> starts_;
+  Row entries_;
 };
-
-std::vector<std::string> spelled(const std::vector<Transition>& transitions) {
-  std::vector<std::string> texts;
-  texts.reserve(transitions.size());
-  for (const Transition& transition : transitions)
-    texts.push_back(fmt::format("{{{}, {}}}", transition.state, transition.choices));
-  return texts;
-}
 
 class TablesWriter {
  public:
@@ -44,73 +43,78 @@ class TablesWriter {
         guards_(guards),
         terminals_(grammar.terminal_count(), "{}") {
     // An operator without rules has zeros throughout, which must lead to the state that covers nothing.
-    views_.start_of(std::vector<unsigned>(automaton.state_count, 0));
-    transitions_.start_of({{0, 0}});
-    for (const OperatorTable& table : automaton.tables) add(table);
+    rows_.start_of(Row(automaton.state_count));
+    transitions_.start_of(Row(automaton.state_count));
   }
 
-  bool write(CppText& out) const {
-    if (outcomes_.elements().size() > 0xFFFF) return false;
-    std::vector<unsigned> choices;
-    for (const std::vector<unsigned>& row : automaton_.choices)
-      choices.insert(choices.end(), row.begin(), row.end());
+  bool write(CppText& out) {
+    for (const OperatorTable& table : automaton_.tables) {
+      add(table);
+      if (transitions_.entries().size() > entry_limit) return false;
+    }
+    Row choices;
+    for (const Row& row : automaton_.choices) choices.insert(choices.end(), row.begin(), row.end());
 
     out.line("inline constexpr unsigned state_count = {};", automaton_.state_count);
     out.array("std::uint16_t", "choices", choices);
-    out.array("std::uint16_t", "views", views_.elements());
-    out.array("Transition", "transitions", spelled(transitions_.elements()));
-    out.array("Transition", "outcomes", spelled(outcomes_.elements()));
+    out.array("std::uint32_t", "rows", rows_.entries());
+    out.array("Transition", "transitions", transitions_.entries());
+    out.array("Transition", "outcomes", outcomes_.entries());
     out.array("TerminalTables", "terminals", terminals_);
-    out.line(
-        "inline unsigned outcome([[maybe_unused]] const TreeNode* nodes, [[maybe_unused]] const Transition* "
-        "labels,");
-    out.line("                        const TreeNode& node) {{");
+    out.line("[[gnu::noinline]] inline unsigned outcome([[maybe_unused]] const TreeNode* nodes,");
+    out.line("    [[maybe_unused]] const Transition* labels, const TreeNode& node) {{");
     out.line("  switch (node.terminal) {{\n{}    default: return 0;\n  }}\n}}", outcome_cases_.text());
     out.line("inline void label_by_tables(std::span<const TreeNode> nodes, Transition* labels) {{");
-    out.line("  label_with<terminals, views, transitions, outcomes, outcome, {}, {}>(nodes, labels);\n}}",
-             least_small_value, small_value_count);
+    out.line("  label_with<terminals, rows, transitions, outcomes, outcome, {}>(nodes, labels);\n}}",
+             least_small_value);
     return true;
   }
 
  private:
   void add(const OperatorTable& table) {
-    // The first two operands index the table. Tests and a third operand are looked at only where they matter.
-    const std::size_t variety = table.view_counts[2] * table.outcomes.size();
-    std::vector<Transition> entries;
-    for (auto first = table.transitions.begin(); first != table.transitions.end(); first += variety) {
-      const std::vector<Transition> row(first, first + variety);
-      const bool is_decided = std::ranges::count(row, row[0]) == std::ssize(row);
-      entries.push_back(is_decided ? row[0]
-                                   : Transition{undecided, static_cast<unsigned>(outcomes_.start_of(row))});
-    }
-    const bool has_outcomes = std::ranges::count(entries, undecided, &Transition::state) > 0;
+    const Row by_views = entries_by_views(table);
+    const bool has_outcomes = *std::ranges::max_element(by_views) >= undecided;
     const bool is_by_value = has_outcomes && table.group.operand_count == 0;
-    if (is_by_value) entries = small_value_entries(table, entries[0]);
     if (has_outcomes) add_outcome_case(table);
 
-    const std::size_t first = transitions_.start_of(entries);
-    const std::size_t left = scaled_views(table, 0, table.view_counts[1]);
-    const std::size_t right = scaled_views(table, 1, 1);
+    Row row_of_view;
+    for (unsigned second = 0; second < table.view_counts[1]; ++second) {
+      Row row;
+      for (const unsigned first : table.view_of_state[0])
+        row.push_back(by_views[first * table.view_counts[1] + second]);
+      if (table.group.operand_count == 0) row = is_by_value ? small_value_row(table, row[0]) : Row{row[0]};
+      row_of_view.push_back(transitions_.start_of(row));
+    }
+    Row row_of_state;
+    for (const unsigned second : table.view_of_state[1]) row_of_state.push_back(row_of_view[second]);
+    if (table.group.operand_count < 2) row_of_state.resize(1);
+
     for (const ir::Terminal terminal : table.group.terminals) {
       terminals_[terminal] =
-          fmt::format("{{{}, {}, {}, {}}}", first, left, right, is_by_value ? UINT32_MAX : 0);
+          fmt::format("{{{}, {}}}", rows_.start_of(row_of_state), is_by_value ? small_value_count : 0);
     }
   }
 
-  std::size_t scaled_views(const OperatorTable& table, unsigned position, unsigned scale) {
-    std::vector<unsigned> row = table.view_of_state[position];
-    for (unsigned& view : row) view *= scale;
-    return views_.start_of(row);
+  /// By the views of the first two operands. Tests and a third operand are looked at only where they matter.
+  Row entries_by_views(const OperatorTable& table) {
+    Row outcomes(table.view_counts[2] * table.outcomes.size());
+    Row entries;
+    for (auto next = table.transitions.begin(); next != table.transitions.end(); next += outcomes.size()) {
+      std::transform(next, next + outcomes.size(), outcomes.begin(), packed);
+      const bool is_decided = std::ranges::count(outcomes, outcomes[0]) == std::ssize(outcomes);
+      entries.push_back(is_decided ? outcomes[0] : undecided + outcomes_.start_of(outcomes));
+    }
+    return entries;
   }
 
-  std::vector<Transition> small_value_entries(const OperatorTable& table, Transition for_the_rest) const {
-    std::vector<Transition> entries;
+  Row small_value_row(const OperatorTable& table, std::uint32_t for_the_rest) const {
+    Row row;
     for (std::int64_t value = least_small_value; value < least_small_value + small_value_count; ++value) {
       const auto outcome = std::ranges::find(table.outcomes, leaf_class(value, table.group.tests, grammar_));
-      entries.push_back(table.transitions.at(outcome - table.outcomes.begin()));
+      row.push_back(packed(table.transitions.at(outcome - table.outcomes.begin())));
     }
-    entries.push_back(for_the_rest);
-    return entries;
+    row.push_back(for_the_rest);
+    return row;
   }
 
   void add_outcome_case(const OperatorTable& table) {
@@ -123,8 +127,8 @@ class TablesWriter {
     CppText& out = outcome_cases_;
     out.line("    case {}:", fmt::join(table.group.terminals, ": case "));
     if (table.group.operand_count > 0) {
-      const std::size_t third = views_.start_of(table.view_of_state[2]);
-      out.line("      return views[{} + labels[node.kids[2]].state] * {} + ({});", third,
+      const std::size_t third = rows_.start_of(table.view_of_state[2]);
+      out.line("      return rows[{} + state_of(labels[node.kids[2]])] * {} + ({});", third,
                table.outcomes.size(), mask);
       return;
     }
@@ -139,9 +143,9 @@ class TablesWriter {
   const Automaton& automaton_;
   CppExpressions& guards_;
   std::vector<std::string> terminals_;
-  RowPool<unsigned> views_;
-  RowPool<Transition> transitions_;
-  RowPool<Transition> outcomes_;
+  RowPool rows_;
+  RowPool transitions_;
+  RowPool outcomes_;
   CppText outcome_cases_;
 };
 

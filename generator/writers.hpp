@@ -8,7 +8,7 @@
 
 namespace tessera::generator {
 
-/// Writes `choices` and `label_by_tables`. False if the tables outgrow their 16-bit entries.
+/// Writes `choices` and `label_by_tables`. False if the tables would be too large.
 bool write_tables_matcher(const mdesc::Grammar& grammar, const Automaton& automaton, CppExpressions& guards,
                           CppText& out);
 /// Writes `label_by_dp`.
