@@ -1,14 +1,37 @@
 #include "cli/program.hpp"
 
+#include <malloc.h>
+#include <sys/mman.h>
+
 #include <boost/program_options/errors.hpp>
+#include <climits>
 #include <cstdio>
+#include <cstdlib>
 
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
 namespace tessera::cli {
 
+namespace {
+
+/// Faults on fresh pages would take a sixth of the time. So the heap grows in one step, in huge pages where
+/// the system has them, and never shrinks.
+void prepare_heap() {
+  constexpr std::size_t huge_page = 2 << 20;
+  constexpr int step = 64 << 20;
+  mallopt(M_MMAP_THRESHOLD, step / 2);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  mallopt(M_TOP_PAD, step);
+  void* const start = std::aligned_alloc(huge_page, huge_page);
+  madvise(start, step, MADV_HUGEPAGE);
+  std::free(start);
+}
+
+}  // namespace
+
 int run_program(const char* name, Command command, int count, char** words) {
+  prepare_heap();
   const auto report = [&](const char* severity, const char* message, ExitStatus status) {
     std::fflush(stdout);
     std::fprintf(stderr, "%s: %s: %s\n", name, severity, message);

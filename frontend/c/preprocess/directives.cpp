@@ -61,7 +61,7 @@ Directives::Kind Directives::kind_of(const Token& name) const {
   return static_cast<Kind>(std::find(names_.begin(), names_.end(), name.name) - names_.begin());
 }
 
-void Directives::run(const Token& hash) {
+void Directives::run(Location hash) {
   const Token name = lexer().next_in_line();
   const Kind kind = kind_of(name);
   if (kind == Kind::include || kind == Kind::include_next) return include(kind == Kind::include_next);
@@ -90,10 +90,10 @@ void Directives::run(const Token& hash) {
   }
 }
 
-bool Directives::open_conditional(Kind kind, const Token& hash, const Token& name) {
+bool Directives::open_conditional(Kind kind, Location hash, const Token& name) {
   OpenFile& file = inputs_.current();
   Conditional conditional{.location = name.location, .has_chosen = test(kind, name)};
-  if (kind == Kind::ifndef && hash.location == file.first_token && line_.size() == 1) {
+  if (kind == Kind::ifndef && hash == file.first_token && line_.size() == 1) {
     conditional.guard = line_.front().name;
   }
   file.conditionals.push_back(conditional);

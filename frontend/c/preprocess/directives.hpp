@@ -16,7 +16,7 @@ class Directives {
              const LiteralReader& literals, const Workspace& workspace);
 
   /// Runs the directive whose `#` has just been read, and passes over the groups that it rules out.
-  void run(const Token& hash);
+  void run(Location hash);
 
  private:
   enum class Kind : std::uint8_t;
@@ -25,7 +25,7 @@ class Directives {
   Kind kind_of(const Token& name) const;
 
   // Conditionals. Each returns whether the lines after it are to be read.
-  bool open_conditional(Kind kind, const Token& hash, const Token& name);
+  bool open_conditional(Kind kind, Location hash, const Token& name);
   bool continue_conditional(Kind kind, const Token& name);
   bool test(Kind kind, const Token& name);
   void skip_groups();

@@ -13,16 +13,17 @@ Expander::Expander(ExpansionHost& host, MacroTable& macros, Scanner& scanner, Di
       is_gnu_(is_gnu),
       defined_(scanner.name("defined")) {}
 
-void Expander::expand_use(const Token& use, Tokens& out) {
+void Expander::expand_use(Tokens& out) {
+  const Location location = out.back().location;
   const Scope scope{.floor = 0, .reaches_source = true};
-  const std::size_t before = out.size();
+  const std::size_t before = out.size() - 1;
   work_ = 0;
-  if (!try_replace(use, scope)) out.push_back(use);
+  replace_last(scope, out);
   rescan(scope, out);
 
   produced_ += out.size() - before;
   if (produced_ > token_limit) {
-    diagnostics_.fatal(use.location, fmt::format("the macros expand to more than {} tokens", token_limit));
+    diagnostics_.fatal(location, fmt::format("the macros expand to more than {} tokens", token_limit));
   }
 }
 
@@ -48,19 +49,15 @@ void Expander::expand_alone(std::span<const Token> tokens, Tokens& out) {
   --nesting_;
 }
 
-void Expander::rescan(Scope scope, Tokens& out) {
-  while (peek(scope)) {
-    const Token token = take(scope);
-    if (is_in_condition_ && token.name == defined_) {
-      out.push_back(read_defined(token, scope));
-    } else if (!try_replace(token, scope)) {
-      out.push_back(token);
-    }
-  }
+/// The next token of the contexts. Only this ends a context, so a macro stays active over its last token.
+inline const Token* Expander::peek(Scope scope) {
+  if (contexts_.size() == scope.floor) return nullptr;
+  const std::span<const Token> rest = contexts_.back().rest;
+  if (!rest.empty() && rest.front().kind != TokenKind::placemarker) return rest.data();
+  return leave_finished_contexts(scope);
 }
 
-/// The next token of the contexts. Only this ends a context, so a macro stays active over its last token.
-const Token* Expander::peek(Scope scope) {
+const Token* Expander::leave_finished_contexts(Scope scope) {
   while (contexts_.size() > scope.floor) {
     Context& context = contexts_.back();
     for (; !context.rest.empty(); context.rest = context.rest.subspan(1)) {
@@ -76,19 +73,39 @@ const Token* Expander::peek(Scope scope) {
   return nullptr;
 }
 
-/// Of kind `end` if the scope has no more tokens.
-Token Expander::take(Scope scope) {
-  Token token;
+/// Fills a new token, which stays of kind `end` if the scope has no more.
+inline void Expander::take(Scope scope, Token& token) {
   if (const Token* next = peek(scope)) {
     token = *next;
     contexts_.back().rest = contexts_.back().rest.subspan(1);
-    const Macro* macro = macros_.find(token.name);
-    token.is_painted |= macro && macro->is_active;
+    if (const Macro* macro = macros_.find(next->name); macro && macro->is_active) token.is_painted = true;
   } else if (scope.reaches_source) {
     token = host_.next_token();
   }
   inherit_spacing(token);
+}
+
+Token Expander::take(Scope scope) {
+  Token token;
+  take(scope, token);
   return token;
+}
+
+void Expander::rescan(Scope scope, Tokens& out) {
+  while (peek(scope)) {
+    take(scope, out.emplace_back());
+    if (is_in_condition_ && out.back().name == defined_) {
+      out.back() = read_defined(out.back(), scope);
+    } else if (macros_.find(out.back().name)) {
+      replace_last(scope, out);
+    }
+  }
+}
+
+void Expander::replace_last(Scope scope, Tokens& out) {
+  const Token use = out.back();
+  out.pop_back();
+  if (!try_replace(use, scope)) out.push_back(use);
 }
 
 Token Expander::read_defined(const Token& defined, Scope scope) {
@@ -146,19 +163,24 @@ bool Expander::read_arguments(Call& call, Scope scope) {
   const std::size_t last_separated = call.macro.is_variadic ? call.macro.parameters.size() - 1 : SIZE_MAX;
   std::uint32_t first = 0;
   std::size_t depth = 0;
-  for (Token token = take(scope); token.kind != TokenKind::end; token = take(scope)) {
+  while (true) {
+    Token& token = call.written.emplace_back();
+    take(scope, token);
+    if (token.kind == TokenKind::end) break;
+    token.starts_line = false;
     const bool closes = token.kind == TokenKind::r_paren;
-    if (depth == 0 &&
-        (closes || (token.kind == TokenKind::comma && call.arguments.size() < last_separated))) {
-      const std::uint32_t end = call.written.size();
-      call.arguments.push_back({std::exchange(first, end), end});
-      if (!closes) continue;
+    const bool separates = token.kind == TokenKind::comma && call.arguments.size() < last_separated;
+    if (depth > 0 || !(closes || separates)) {
+      depth += (token.kind == TokenKind::l_paren) - closes;
+      continue;
+    }
+    call.written.pop_back();
+    const std::uint32_t end = call.written.size();
+    call.arguments.push_back({std::exchange(first, end), end});
+    if (closes) {
       charge(end, call.use);
       return true;
     }
-    depth += (token.kind == TokenKind::l_paren) - closes;
-    token.starts_line = false;
-    call.written.push_back(token);
   }
   diagnostics_.error(call.use.location, fmt::format("the arguments of macro '{}' are not closed by ')'",
                                                     scanner_.text(call.use)));

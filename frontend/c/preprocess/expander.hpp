@@ -38,11 +38,10 @@ class Expander {
 
   Expander(ExpansionHost& host, MacroTable& macros, Scanner& scanner, Diagnostics& diagnostics, bool is_gnu);
 
-  /// Appends a token of the source or, if it names a macro, its expansion.
-  void append(Token token, Tokens& out) {
-    inherit_spacing(token);
-    if (macros_.find(token.name)) return expand_use(token, out);
-    out.push_back(token);
+  /// Replaces the last of `tokens`, which has just come from the source, if it is the use of a macro.
+  void expand_last(Tokens& tokens) {
+    inherit_spacing(tokens.back());
+    if (macros_.find(tokens.back().name)) expand_use(tokens);
   }
 
   /// Appends the expansion of a directive's operands. In a condition, `defined X` becomes 0 or 1.
@@ -90,17 +89,21 @@ class Expander {
   };
 
   void inherit_spacing(Token& token) {
+    if (!spacing_.follows_space && !spacing_.starts_line) return;
     token.follows_space |= spacing_.follows_space;
     token.starts_line |= spacing_.starts_line;
     spacing_ = {};
   }
 
   // Rescanning, in expander.cpp
-  void expand_use(const Token& use, Tokens& out);
+  void expand_use(Tokens& out);
   void expand_alone(std::span<const Token> tokens, Tokens& out);
   void rescan(Scope scope, Tokens& out);
   const Token* peek(Scope scope);
+  const Token* leave_finished_contexts(Scope scope);
+  void take(Scope scope, Token& token);
   Token take(Scope scope);
+  void replace_last(Scope scope, Tokens& out);
   Token read_defined(const Token& defined, Scope scope);
   bool try_replace(const Token& use, Scope scope);
   void replace(Call& call);

@@ -73,29 +73,35 @@ void Lexer::skip_block_comment() {
   diagnostics_.fatal(start, "unterminated comment");
 }
 
-inline Token Lexer::take_token() {
-  Token token{.follows_space = std::exchange(follows_space_, false),
-              .starts_line = std::exchange(starts_line_, false),
-              .location = location()};
+inline void Lexer::take_token(Token& token) {
+  token.follows_space = std::exchange(follows_space_, false);
+  token.starts_line = std::exchange(starts_line_, false);
+  token.location = location();
   if (cursor_ != end_) cursor_ = scanner_.scan(cursor_, end_, token);
-  return token;
 }
 
-Token Lexer::next() {
+void Lexer::next(Token& token) {
   skip_blanks(true);
-  return take_token();
+  take_token(token);
+}
+
+inline void Lexer::next_in_line(Token& token) {
+  skip_blanks(false);
+  if (*cursor_ != '\n') take_token(token);
 }
 
 Token Lexer::next_in_line() {
-  skip_blanks(false);
-  return *cursor_ == '\n' ? Token{.location = location()} : take_token();
+  Token token;
+  next_in_line(token);
+  return token;
 }
 
 void Lexer::read_line(std::vector<Token>& tokens) {
   tokens.clear();
-  for (Token token = next_in_line(); token.kind != TokenKind::end; token = next_in_line()) {
-    tokens.push_back(token);
-  }
+  do {
+    next_in_line(tokens.emplace_back());
+  } while (tokens.back().kind != TokenKind::end);
+  tokens.pop_back();
 }
 
 Location Lexer::next_location_in_line() {
@@ -137,7 +143,7 @@ bool Lexer::skip_to_directive() {
     skip_rest_of_line();
     const char first = peek();
     if (first == 0) return false;
-    if ((first == '#' || first == '%') && take_token().kind == TokenKind::hash) return true;
+    if ((first == '#' || first == '%') && next_in_line().kind == TokenKind::hash) return true;
   }
 }
 

@@ -15,8 +15,9 @@ class Lexer {
  public:
   Lexer(const SourceFile& file, bool has_trigraphs, Scanner& scanner, Diagnostics& diagnostics);
 
-  /// Of kind `end` at the end of the file.
-  Token next();
+  /// Fills a new token, which stays of kind `end` at the end of the file. Tokens are built in their final
+  /// place, because copying one whose fields were just written stalls the processor.
+  void next(Token& token);
   /// Of kind `end` at the end of the line, which it does not pass.
   Token next_in_line();
   /// Replaces the contents of `tokens` with the rest of the line.
@@ -41,7 +42,8 @@ class Lexer {
   void pass_newline();
   void enter_next_stretch();
   const char* line_end() const;
-  Token take_token();
+  void take_token(Token& token);
+  void next_in_line(Token& token);
 
   LogicalLines lines_;
   Scanner& scanner_;

@@ -31,11 +31,10 @@ class Preprocessor final : private ExpansionHost {
     inputs_.open(source, /*is_system=*/false);
     if (!options_.is_preprocessed) open_preamble();
 
-    Token token;
     do {
-      for (token = next_token(); token.kind != TokenKind::end; token = next_token()) append(token);
+      read_to_end_of_file();
     } while (inputs_.close());
-    output_.tokens.push_back(token);
+    output_.tokens.push_back(next_token());
     workspace_.diagnostics.stop_on_errors();
     return std::move(output_);
   }
@@ -48,18 +47,33 @@ class Preprocessor final : private ExpansionHost {
     inputs_.open(files.add("<built-in>", predefined_macros(options_.standard, target_)), /*is_system=*/true);
   }
 
-  void append(const Token& token) {
-    if (options_.is_preprocessed) return output_.tokens.push_back(token);
-    expander_.append(token, output_.tokens);
+  static bool starts_directive(const Token& token) {
+    return token.kind == TokenKind::hash && token.starts_line;
+  }
+
+  void read_to_end_of_file() {
+    Tokens& tokens = output_.tokens;
+    while (true) {
+      inputs_.current().lexer.next(tokens.emplace_back());
+      if (tokens.back().kind == TokenKind::end) return tokens.pop_back();
+      if (starts_directive(tokens.back())) {
+        const Location hash = tokens.back().location;
+        tokens.pop_back();
+        directives_.run(hash);
+      } else if (!options_.is_preprocessed) {
+        expander_.expand_last(tokens);
+      }
+    }
   }
 
   bool is_at_open_paren() override { return inputs_.current().lexer.peek() == '('; }
 
   Token next_token() override {
     while (true) {
-      const Token token = inputs_.current().lexer.next();
-      if (token.kind != TokenKind::hash || !token.starts_line) return token;
-      directives_.run(token);
+      Token token;
+      inputs_.current().lexer.next(token);
+      if (!starts_directive(token)) return token;
+      directives_.run(token.location);
     }
   }
 

@@ -1,6 +1,8 @@
 // The part of the expander that puts a call's arguments into a macro's body, and applies `#` and `##`.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "frontend/c/preprocess/expander.hpp"
 
 namespace tessera::c {
@@ -60,9 +62,12 @@ void Expander::append_operand(std::span<const Piece> pieces, bool is_pasted, Cal
 std::span<const Token> Expander::expanded_argument(Call& call, std::size_t position) {
   Argument& argument = call.arguments[position];
   if (!argument.is_expanded) {
+    const std::span<const Token> written = call.as_written(position);
+    const auto names_macro = [&](const Token& token) { return macros_.find(token.name) != nullptr; };
+    if (std::none_of(written.begin(), written.end(), names_macro)) return written;
     argument.is_expanded = true;
     argument.expanded_first = call.expanded.size();
-    expand_alone(call.as_written(position), call.expanded);
+    expand_alone(written, call.expanded);
     argument.expanded_end = call.expanded.size();
   }
   return std::span(call.expanded)
