@@ -14,6 +14,7 @@ namespace tessera::c {
 struct CurrentFunction {
   GlobalId global = GlobalId::none;  ///< None outside a function.
   GlobalId name_literal = GlobalId::none;
+  unsigned alloca_count = 0;
   bool is_inline = false;
   bool calls_returns_twice = false;
   Location assembly = Location::none;  ///< As in `FunctionDefinition`.

@@ -73,6 +73,12 @@ TEST_F(LoweringTest, APointerDifferenceShifts) {
   EXPECT_EQ(nodes(function_of("long f(int* a, int* b) { return a - b; }"), Op::sar).size(), 1);
 }
 
+TEST_F(LoweringTest, FabsIsAnOperatorUnlessTheProgramHasItsOwn) {
+  const std::string user = " double f(double x) { return fabs(x); }";
+  EXPECT_EQ(nodes(function_of("double fabs(double);" + user), Op::abs).size(), 1);
+  EXPECT_EQ(nodes(function_of("int fabs(int);" + user), Op::call).size(), 1);
+}
+
 TEST_F(LoweringTest, StatementsShareTheirTemporaries) {
   EXPECT_EQ(function_of("struct S { long a[9]; } g(void); void f(void) { g(); g(); g(); }").slots.size(), 1);
 }

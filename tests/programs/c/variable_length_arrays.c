@@ -71,6 +71,19 @@ again:;
   report("statement expression");
 }
 
+static int keep_alloca(int n) {
+  int* kept;
+  {
+    char array[n];
+    array[0] = 5;
+    kept = __builtin_alloca(sizeof *kept);
+    *kept = array[0];
+  }
+  volatile char later[4 * n];
+  for (int i = 0; i < 4 * n; i++) later[i] = 0;
+  return *kept;
+}
+
 int main(void) {
   int n = 3;
   typedef int Row[counted(n) + 1];
@@ -93,5 +106,6 @@ int main(void) {
   _Alignas(64) char aligned[n];
   printf("%d %d\n", (int)sizeof same, (int)((size_t)aligned % 64));
   leave_scopes(100);
+  printf("%d\n", keep_alloca(100));
   return 0;
 }

@@ -25,18 +25,31 @@ bool supports_builtin(std::string_view name) {
   return find_without_prefix(name) || is_library_function(name);
 }
 
-const BuiltinFunction* BuiltinFunctions::find(Name name) const {
-  std::string_view text = text_of(name);
+BuiltinFunctions::BuiltinFunctions(SharedState& shared, Conversions& conversions, Calls& calls)
+    : Analyser(shared), conversions_(conversions), calls_(calls) {
+  // No library has `alloca`, and programs built with gcc use `fabs` without linking the one that has it.
+  Interner& names = shared.program.names;
+  plain_names_ = {names.intern("alloca"), names.intern("fabs"), names.intern("fabsf"), names.intern("fabsl")};
+}
+
+/// Whether the name is undeclared, or declared as an external function that agrees with the library's.
+bool BuiltinFunctions::means_library_function(Name name) const {
   const Binding* binding = scopes_.find(name);
-  if (name == alloca_name_) {
-    // No library has this function, so a declaration of it still means the built-in one.
-    const GlobalId* declared = binding ? binding->as<GlobalId>() : nullptr;
-    if (binding && (!declared || globals_[*declared].is_defined)) return nullptr;
-  } else {
-    if (binding || !text.starts_with(builtin_prefix)) return nullptr;
-    text.remove_prefix(builtin_prefix.size());
+  if (!binding) return true;
+  if (!binding->as<GlobalId>()) return false;
+  const Global& declared = globals_[*binding->as<GlobalId>()];
+  if (declared.kind != GlobalKind::function || declared.linkage != Linkage::external || declared.is_defined)
+    return false;
+  return declared.symbol == name &&
+         compatible(types_, declared.type, library_function_type(types_, text_of(name)).value_or(error_type));
+}
+
+const BuiltinFunction* BuiltinFunctions::find(Name name) const {
+  if (std::find(plain_names_.begin(), plain_names_.end(), name) != plain_names_.end()) {
+    return means_library_function(name) ? find_without_prefix(text_of(name)) : nullptr;
   }
-  return find_without_prefix(text);
+  if (scopes_.find(name) || !text_of(name).starts_with(builtin_prefix)) return nullptr;
+  return find_without_prefix(text_of(name).substr(builtin_prefix.size()));
 }
 
 ExprId BuiltinFunctions::call(const Token& name, List<ExprId> arguments) {

@@ -11,11 +11,7 @@ bool supports_builtin(std::string_view name);
 /// Finds and expands the built-in functions that are no calls.
 class BuiltinFunctions : public Analyser {
  public:
-  BuiltinFunctions(SharedState& shared, Conversions& conversions, Calls& calls)
-      : Analyser(shared),
-        conversions_(conversions),
-        calls_(calls),
-        alloca_name_(shared.program.names.intern("alloca")) {}
+  BuiltinFunctions(SharedState& shared, Conversions& conversions, Calls& calls);
 
   /// Whether the next token names one.
   bool is_next(const Token* next) const { return next->kind == TokenKind::identifier && find(next->name); }
@@ -24,10 +20,12 @@ class BuiltinFunctions : public Analyser {
 
  private:
   const BuiltinFunction* find(Name name) const;
+  bool means_library_function(Name name) const;
 
   Conversions& conversions_;
   Calls& calls_;
-  Name alloca_name_;
+  /// The names that are built in even without the prefix.
+  std::array<Name, 4> plain_names_;
 };
 
 }  // namespace tessera::c

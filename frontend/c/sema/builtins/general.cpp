@@ -64,6 +64,7 @@ ExprId trap(Expansion& use) {
 }
 
 ExprId allocate(Expansion& use) {
+  ++use.shared().function.alloca_count;
   const ExprId size = use.converted(0, use.types().size_type());
   return intrinsic(use, use.types().pointer_to(void_type), Kind::allocate, size);
 }

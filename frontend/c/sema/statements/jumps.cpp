@@ -43,13 +43,16 @@ ExprId Jumps::label_address(const Token& name) {
 }
 
 void Jumps::enter_region(Name name, LocalId saved_stack) {
-  region_ = regions_.add({region_, scopes_.depth(), name, saved_stack});
+  region_ = regions_.add({region_, scopes_.depth(), name, saved_stack, shared_.function.alloca_count});
 }
 
 LocalId Jumps::leave_regions() {
   const RegionId inner = region_;
   while (region_ != RegionId::none && regions_[region_].scope_depth >= scopes_.depth()) {
-    region_ = regions_[region_].parent;
+    Region& ended = regions_[region_];
+    // As in gcc, what `alloca` gave outlives the block, and so keeps the arrays below it.
+    if (ended.earlier_alloca_count != shared_.function.alloca_count) ended.saved_stack = LocalId::none;
+    region_ = ended.parent;
   }
   return outermost_saved_stack(inner, region_);
 }

@@ -37,6 +37,7 @@ class Jumps : public Analyser {
     std::size_t scope_depth = 0;
     Name name = no_name;
     LocalId saved_stack = LocalId::none;
+    unsigned earlier_alloca_count = 0;
   };
 
   struct PendingGoto {
