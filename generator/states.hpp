@@ -19,8 +19,6 @@ inline constexpr unsigned no_production = 0xFFFF;
 struct Transition {
   unsigned state;
   unsigned choices;  ///< Its row of `Automaton::choices`.
-
-  auto operator<=>(const Transition&) const = default;
 };
 
 struct OperatorTable {

@@ -25,7 +25,7 @@ std::string_view spec_kind(const Operand& operand, const mdesc::Grammar& grammar
 
 unsigned packed(const mdesc::Path& path) {
   unsigned bits = 0;
-  for (auto step = path.rbegin(); step != path.rend(); ++step) bits = bits << 2 | (*step + 1);
+  for (std::size_t step = 0; step < path.size(); ++step) bits |= (path[step] + 1) << 2 * step;
   return bits;
 }
 

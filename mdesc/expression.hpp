@@ -26,7 +26,7 @@ struct ValueType {
   std::uint32_t record_id = 0;
 
   bool is_output() const { return kind == code || kind == bytes || kind == nothing; }
-  auto operator<=>(const ValueType&) const = default;
+  auto operator<=>(const ValueType&) const = default;  // NOLINT(modernize-use-nullptr): the 0 is implicit.
 };
 
 /// An operator or a built-in function on integers. It is `function_name` in support/arithmetic.hpp.

@@ -124,7 +124,7 @@ class ObjectFile:
         for symbol in sorted(self.symbols, key=lambda it: it.name):
             if symbol.name not in ("", "_GLOBAL_OFFSET_TABLE_") and symbol.kind != STT_SECTION:
                 place = "" if symbol.section == ".text" else f"{symbol.value} {symbol.size}"
-                yield f"symbol {symbol.name} {symbol.kind} {symbol.binding} {symbol.visibility} {symbol.section} {place}"
+                yield f"{symbol.name}: {symbol.kind} {symbol.binding} {symbol.visibility} {symbol.section} {place}"
         relocations = self.relocations(".text")
         for function in self.functions:
             yield f"function {function.name}"

@@ -61,7 +61,7 @@ Class merged(Class a, Class b) {
 }
 
 Shape shape_of(const ir::Aggregate& aggregate) {
-  const Shape in_memory{aggregate.size, aggregate.alignment, true};
+  Shape in_memory{aggregate.size, aggregate.alignment, true};
   if (aggregate.size > 16) return in_memory;
 
   std::array<Class, 2> classes{};
