@@ -35,8 +35,9 @@ void check_outputs(const Options& options) {
     outputs.resize(1);
     if (outputs[0] == "-") throw UsageError("a linked program cannot go to the standard output");
   }
-  if (options.output && outputs.size() > 1)
+  if (options.output && outputs.size() > 1) {
     throw UsageError("-o names one file, but each input has its own output");
+  }
   for (const std::string& output : outputs) {
     for_each_file(options, [&](const std::string& input) { refuse_to_overwrite(input, output); });
   }

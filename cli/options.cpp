@@ -48,8 +48,9 @@ c::Standard standard_named(const std::string& name) {
 const ir::TargetInfo* target_named(const std::string& name) {
   if (const ir::TargetInfo* target = find_target(name)) return target;
   std::string names;
-  for (const ir::TargetInfo* target : known_targets())
+  for (const ir::TargetInfo* target : known_targets()) {
     names.append(names.empty() ? "" : ", ").append(target->name);
+  }
   throw UsageError(fmt::format("there is no target '{}'; the targets are {}", name, names));
 }
 
@@ -116,8 +117,9 @@ void add_linker_flag(Options& options, std::string flag) {
 
 /// `-W` starts the warning flags, and also those that are handed to other tools.
 void apply_w_flag(Options& options, const std::string& value) {
-  if (value.starts_with("p,"))
+  if (value.starts_with("p,")) {
     throw UsageError("'-Wp,' is not supported; give the preprocessor's flags directly");
+  }
   if (value.starts_with("l,") || value.starts_with("a,")) add_linker_flag(options, "-W" + value);
 }
 
@@ -168,7 +170,7 @@ constexpr auto common_flags = std::to_array<Flag>({
        options.c.preprocess.macros.push_back({"_REENTRANT"});
        add_linker_flag(options, "-pthread");
      }},
-    {",O", "LEVEL", "every level gives the same code", ignore},
+    {",O", "[LEVEL]", "every level gives the same code", ignore},
     {",g", "[LEVEL]", "record source positions in the IR; objects get no debug information",
      [](Options& options, Value level) { options.c.records_positions = level != "0"; }},
     {",w", nullptr, "print no warnings", [](Options& options, Value) { options.silences_warnings = true; }},
@@ -217,8 +219,9 @@ std::pair<std::string, std::string> parse_gcc_form(const std::string& word) {
       "-shared",   "-static", "-static-libgcc", "-pie",          "-no-pie",
       "-rdynamic", "-s",      "-nostdlib",      "-nostartfiles", "-nodefaultlibs"};
   if (std::find(for_linker.begin(), for_linker.end(), word) != for_linker.end()) return {linker_key, word};
-  if (word == "-W" || word == "-pedantic" || word == "-pedantic-errors" || word == "-pipe")
+  if (word == "-W" || word == "-pedantic" || word == "-pedantic-errors" || word == "-pipe") {
     return {"-W", "all"};
+  }
   if (word == "-O" || word == "-g") return {word, "1"};
   if (word.starts_with("-isystem/")) return {"isystem", word.substr(word.find('/'))};
   return {};
@@ -231,6 +234,26 @@ void describe(std::span<const Flag> flags, po::options_description& description)
     } else {
       description.add_options()(flag.name, flag.help);
     }
+  }
+}
+
+std::vector<po::option> split_into_options(const Words& arguments, const po::options_description& visible) {
+  namespace style = po::command_line_style;
+  constexpr int gcc_style =
+      (style::unix_style & ~(style::allow_guessing | style::allow_sticky)) | style::allow_long_disguise;
+  po::options_description all;
+  all.add(visible).add_options()(linker_key, po::value<std::string>());
+  try {
+    return po::command_line_parser(arguments)
+        .options(all)
+        .style(gcc_style)
+        .extra_parser(parse_gcc_form)
+        .run()
+        .options;
+  } catch (po::error_with_option_name& error) {
+    // Otherwise the message would call `-o` "--o".
+    error.set_prefix(style::allow_long_disguise);
+    throw;
   }
 }
 
@@ -273,18 +296,7 @@ std::optional<Options> parse_options(const Words& arguments, Driver driver) {
   flags.insert(flags.end(), common_flags.begin(), common_flags.end());
   po::options_description visible("Flags", 110);
   describe(flags, visible);
-  po::options_description all;
-  all.add(visible).add_options()(linker_key, po::value<std::string>());
-
-  namespace style = po::command_line_style;
-  constexpr int gcc_style =
-      (style::unix_style & ~(style::allow_guessing | style::allow_sticky)) | style::allow_long_disguise;
-  const std::vector<po::option> given = po::command_line_parser(arguments)
-                                            .options(all)
-                                            .style(gcc_style)
-                                            .extra_parser(parse_gcc_form)
-                                            .run()
-                                            .options;
+  const std::vector<po::option> given = split_into_options(arguments, visible);
 
   // Other flags depend on the target, so it is chosen first.
   Options options{.target = known_targets().front()};

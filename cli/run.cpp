@@ -66,8 +66,9 @@ int run_command(const Words& arguments) {
   const auto first_file =
       std::find_if(options->inputs.begin(), options->inputs.end(), std::mem_fn(&Input::is_file));
   Words program_arguments{first_file->text};
-  if (separator != arguments.end())
+  if (separator != arguments.end()) {
     program_arguments.insert(program_arguments.end(), separator + 1, arguments.end());
+  }
 
   options->inputs.push_back({"-lm", false});
   if (options->interprets) {

@@ -21,8 +21,9 @@ constexpr std::array commands{
 
 void print_help() {
   std::string text = "Usage: tessera COMMAND [ARGUMENTS]\n       tessera --help | --version\n\nCommands:\n";
-  for (const NamedCommand& command : commands)
+  for (const NamedCommand& command : commands) {
     text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+  }
   print(text + "\n'tessera COMMAND --help' lists a command's options.\n");
 }
 

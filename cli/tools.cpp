@@ -62,8 +62,9 @@ void run_tool(const Words& command) {
   posix_spawnattr_destroy(&attributes);
   if (cause != 0) throw cannot_start(command[0], cause);
   int status = 0;
-  if (waitpid(child, &status, 0) != child || status != 0)
+  if (waitpid(child, &status, 0) != child || status != 0) {
     throw InputError(fmt::format("'{}' failed", command[0]));
+  }
 }
 
 void become(const std::string& program, const Words& arguments) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include "cli/sources.hpp"
 #include "ir/text/text.hpp"
@@ -16,7 +17,6 @@ FileKind kind_of(const std::string& path) {
       {".i", FileKind::preprocessed_c},
       {".tir", FileKind::ir},
       {".s", FileKind::assembly},
-      {".S", FileKind::assembly},
       {".o", FileKind::linkable},
       {".lo", FileKind::linkable},
       {".a", FileKind::linkable},
@@ -24,7 +24,7 @@ FileKind kind_of(const std::string& path) {
       {".h", FileKind::c},
   });
   for (const auto& [extension, kind] : kinds) {
-    if (path.ends_with(extension)) return kind;
+    if (boost::algorithm::iends_with(path, extension)) return kind;
   }
   const bool is_versioned_library = path.find(".so.") != path.npos;
   if (is_versioned_library) return FileKind::linkable;

@@ -79,8 +79,9 @@ class ModuleChecker : Checker {
     for (const Function& function : module_.functions) {
       define(function.symbol, SymbolKind::function, "a function");
       for (const BlockId block : function.order) {
-        if (index(block) >= function.blocks.size() || function.blocks[block].symbol == SymbolId::none)
+        if (index(block) >= function.blocks.size() || function.blocks[block].symbol == SymbolId::none) {
           continue;
+        }
         define(function.blocks[block].symbol, SymbolKind::label, "a label");
       }
     }

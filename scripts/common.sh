@@ -3,7 +3,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build="$root/build"
 
-build_packages=(g++ binutils libc6-dev cmake ninja-build libboost1.81-dev libboost-program-options1.81-dev
+# Debian 12's default Boost is too old; later releases have no 1.81.
+boost=$(grep -qs bookworm /etc/os-release && echo 1.81 || true)
+build_packages=(g++ binutils libc6-dev cmake ninja-build "libboost$boost-dev" "libboost-program-options$boost-dev"
   libfmt-dev libffi-dev)
 test_packages=(python3 libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
 

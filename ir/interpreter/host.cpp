@@ -87,7 +87,9 @@ ffi_type* HostSignature::type_of(const Aggregate& aggregate) {
   std::vector<ffi_type*>& members = members_.emplace_back();
   if (is_small && std::none_of(fields.begin(), fields.end(), needs_memory)) {
     for (std::uint64_t offset = 0; offset < aggregate.size; offset += word_size) {
-      if (ffi_type* member = member_for_word(aggregate, offset, layout)) members.push_back(member);
+      ffi_type* const member = member_for_word(aggregate, offset, layout);
+      if (member) members.push_back(member);
+      has_padding_word_ |= member == nullptr;
     }
   } else {
     // A member too large for any register sends the whole to memory. libffi keeps the sizes that it is given.
@@ -101,8 +103,9 @@ ffi_type* HostSignature::type_of(const Aggregate& aggregate) {
 }
 
 void HostSignature::require_c_equivalent() const {
-  if (!has_c_equivalent_)
+  if (!has_c_equivalent_) {
     throw RuntimeFault("a call to or from a library has a signature that C cannot have");
+  }
 }
 
 Bits HostSignature::call(Address function, std::span<Bits> arguments, Address destination) {
@@ -125,6 +128,7 @@ Bits HostSignature::call(Address function, std::span<Bits> arguments, Address de
 std::vector<Bits> HostSignature::read_arguments(void** arguments) const {
   require_c_equivalent();
   if (signature_.is_variadic()) throw RuntimeFault("a library cannot call an interpreted variadic function");
+  if (has_padding_word_) throw RuntimeFault("a callback cannot take an aggregate that is half padding");
   std::vector<Bits> values;
   for (const Passed& parameter : signature_.parameters) {
     const void* const argument = is_empty(parameter) ? nullptr : *arguments++;

@@ -37,6 +37,7 @@ class HostSignature {
   const Module& module_;
   const Signature& signature_;
   bool has_c_equivalent_;
+  bool has_padding_word_ = false;  ///< In a small aggregate. libffi's closures wrongly give it a register.
   ffi_cif description_{};
   std::vector<ffi_type*> parameters_;
   std::deque<ffi_type> structs_;

@@ -33,8 +33,9 @@ std::uint64_t data_size(const std::vector<Module>& modules) {
   for (const Module& module : modules) {
     if (module.layout != modules.front().layout) throw InputError("the modules have different layouts");
     size = saturating_add(size, module.symbols.size());
-    for (const Data& data : module.data)
+    for (const Data& data : module.data) {
       size = saturating_add(size, saturating_add(data.size, data.alignment));
+    }
   }
   return size;
 }

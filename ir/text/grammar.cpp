@@ -1,3 +1,4 @@
+#include "ir/text/spellings.hpp"
 #include "ir/text/syntax.hpp"
 #include "support/nesting.hpp"
 #include "support/token_parser.hpp"
@@ -71,6 +72,11 @@ const auto item_def = line[take] >>
 
 BOOST_SPIRIT_DEFINE(simple_term, term, line, item)
 
+std::string complaint_about(const Token& stray) {
+  if (stray.text == "\"") return "the string is not closed";
+  return "stray character " + print_string(stray.text);
+}
+
 }  // namespace
 
 std::vector<Line> parse_lines(const std::vector<Token>& tokens, Diagnostics& diagnostics) {
@@ -86,7 +92,7 @@ std::vector<Line> parse_lines(const std::vector<Token>& tokens, Diagnostics& dia
     next = failure.where();
     expected = failure.which();
   }
-  diagnostics.fatal(next->location, next->text == "\"" ? "the string is not closed" : "expected " + expected);
+  diagnostics.fatal(next->location, next->kind == stray ? complaint_about(*next) : "expected " + expected);
 }
 
 }  // namespace tessera::ir::text

@@ -198,8 +198,9 @@ class FunctionPrinter {
   std::string operation_text(const Node& node) const {
     const OperatorInfo& op = info(node.op);
     std::string text(op.name);
-    if (op.types != Types::nothing && op.types != Types::address)
+    if (op.types != Types::nothing && op.types != Types::address) {
       text.append(".").append(name(node.operator_type()));
+    }
     if (node.access.is_volatile) text += ".volatile";
     if (node.access.is_unaligned) text += ".unaligned";
     if (node.access.log_alignment > 0) text += fmt::format(".align{}", node.access.alignment());

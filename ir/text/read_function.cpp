@@ -55,9 +55,10 @@ class FunctionReader {
         read_statement(line);
       }
     }
-    if (is_open())
+    if (is_open()) {
       reader_.fail(item.body.empty() ? header : item.body.back().terms.front(),
                    "the function must end with a terminator, such as 'ret'");
+    }
     function_.blocks[function_.order.back()].end = function_.nodes.size();
     reader_.module().functions.push_back(std::move(function_));
     return std::move(locations_);
@@ -70,8 +71,9 @@ class FunctionReader {
     for (const Line& line : item.body) {
       if (!line.is_label) continue;
       const Term& label = reader_.expect(line.terms.front(), TokenKind::word, "the name of a block");
-      if (line.terms.size() > 1 || label.results.size() > 1)
+      if (line.terms.size() > 1 || label.results.size() > 1) {
         reader_.fail(label, "expected one name before the ':'");
+      }
       blocks_.define(label, function_.blocks.add({}));
       labels_.push_back(&label);
     }
@@ -134,8 +136,9 @@ class FunctionReader {
     const std::uint32_t value = index(read_value(line.values[0], Type::none));
     const bool has_value = function_.nodes[Value{value}].type != Type::none;
     const std::size_t count = has_value ? std::max<std::size_t>(1, line.values[0].results.size()) : 0;
-    if (line.terms.size() != count)
+    if (line.terms.size() != count) {
       reader_.fail(first, "there are {} names for {} results", line.terms.size(), count);
+    }
     for (std::uint32_t position = 0; position < count; ++position) {
       values_.define(reader_.expect(line, position, TokenKind::value, "a name, such as %name"),
                      Value{value + position});
@@ -185,8 +188,9 @@ class FunctionReader {
   void read_slot(const Term& name, std::span<const Term> attributes) {
     Slot slot{0, 1};
     for (const Term& term : attributes) {
-      if (!reader_.read_extent(term, slot.size, slot.alignment))
+      if (!reader_.read_extent(term, slot.size, slot.alignment)) {
         reader_.fail(term, "expected size(N) or align(N)");
+      }
     }
     slots_.define(name, function_.slots.add(slot));
   }
@@ -251,8 +255,9 @@ class FunctionReader {
 
   /// `wanted` is the type that a bare number takes, if the place gives one.
   Value read_value(const Term& term, Type wanted) {
-    if (!term.annotation.empty())
+    if (!term.annotation.empty()) {
       reader_.fail(term.annotation.front(), "only an argument of a call takes a type after ':'");
+    }
     return read_expression(term, wanted);
   }
 
@@ -260,8 +265,9 @@ class FunctionReader {
     if (term.is("call")) return read_call(term);
     if (!term.results.empty()) reader_.fail(term.results.front(), "only a call has a '->'");
     if (term.is(TokenKind::number) || term.is("inf") || term.is("nan")) {
-      if (wanted == Type::none)
+      if (wanted == Type::none) {
         reader_.fail(term, "the type of this number is unknown; write it as in i32({})", term.head.text);
+      }
       return append_constant(term, wanted, reader_.number(term, wanted));
     }
     if (term.is(TokenKind::word)) {

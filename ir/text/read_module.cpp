@@ -225,8 +225,9 @@ Module parse_module(const SourceFile& source, const DataLayout& layout, Diagnost
   const std::vector<text::Token> tokens = text::tokenize(source);
   text::check_version(tokens, diagnostics);
   const std::vector<text::Line> lines = text::parse_lines(tokens, diagnostics);
-  if (tokens[2].kind != text::TokenKind::newline)
+  if (tokens[2].kind != text::TokenKind::newline) {
     diagnostics.fatal(tokens[2].location, "expected the end of the line");
+  }
   return text::ModuleReader(layout, diagnostics).read(std::span(lines).subspan(1));
 }
 

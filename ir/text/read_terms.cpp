@@ -113,8 +113,9 @@ SymbolId TermReader::declare(const Term& name, SymbolKind kind) {
 
 SymbolId TermReader::symbol(const Term& name) const {
   const auto entry = symbols_.find(symbol_key(name));
-  if (entry == symbols_.end())
+  if (entry == symbols_.end()) {
     fail(name, "{0} is not defined; to take it from elsewhere, add 'import {0}'", name.head.text);
+  }
   return entry->second;
 }
 

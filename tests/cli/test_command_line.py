@@ -91,7 +91,7 @@ class CommandLineTest(unittest.TestCase):
     def test_wrong_calls_exit_with_2(self) -> None:
         for words, message in [
             ("", "no input file"),
-            ("hello.c -o", "argument"),
+            ("hello.c -o", "argument for option '-o' is missing"),
             ("hello.c --bogus", "--bogus"),
             ("hello.c -funsigned-char", "'-funsigned-char' is not supported"),
             ("hello.c -m32", "'-m32' is not supported"),
@@ -133,6 +133,12 @@ class CommandLineTest(unittest.TestCase):
         self.cc("-shared", "-fPIC", "seven.c", "-o", "libshared.so")
         self.tessera("run", "main.c", "-L.", "-l", "shared", f"-Wl,-rpath,{self.folder}", status=7)
         self.tessera("run", "--interpret", "main.c", "-L.", "-lshared", status=7)
+
+    def test_the_interpreter_exchanges_aggregates_with_a_library(self) -> None:
+        here = Path(__file__).resolve().parent
+        self.call("cc", "-shared", "-fPIC", "-DLIBRARY", here / "aggregates.c", "-o", "libaggregates.so")
+        done = self.tessera("run", "--interpret", str(here / "aggregates.c"), "-L.", "-laggregates")
+        self.assertEqual(done.stdout, "13 kinds agree\n")
 
     def test_run_hands_on_arguments_input_and_status(self) -> None:
         self.write("a;b.c", "#include <stdio.h>\nint more(void);\nint main(int count, char **words) {\n"

@@ -32,8 +32,9 @@ class ScratchFolder {
 
   std::set<std::string> names() const {
     std::set<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(path_))
+    for (const auto& entry : std::filesystem::directory_iterator(path_)) {
       names.insert(entry.path().filename());
+    }
     return names;
   }
 

@@ -115,8 +115,9 @@ bool Directives::continue_conditional(Kind kind, const Token& name) {
     file.conditionals.pop_back();
     return true;
   }
-  if (conditional.has_else)
+  if (conditional.has_else) {
     diagnostics_.error(name.location, fmt::format("#{} after #else", scanner_.text(name)));
+  }
   conditional.has_else = kind == Kind::else_group;
   conditional.guard.reset();
   if (conditional.has_chosen) return false;

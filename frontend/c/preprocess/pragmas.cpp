@@ -40,8 +40,9 @@ void Pragmas::run(std::span<const Token> tokens, Location location) {
   const auto next_token = static_cast<std::uint32_t>(output_.tokens.size());
   output_.pragmas.push_back({next_token, scanner_.text(tokens)});
   if (name == "pack") {
-    if (!pack(operands))
+    if (!pack(operands)) {
       diagnostics_.error(location, "expected '#pragma pack([push | pop,] [1, 2, 4, 8 or 16])'");
+    }
     output_.packing.push_back({next_token, packing_});
   } else if (changes_meaning(name)) {
     diagnostics_.error(location, fmt::format("'#pragma {}' is not supported", name));

@@ -154,8 +154,9 @@ class Definitions {
     integer("MAX_EXP", max_exponent);
     integer("MIN_10_EXP", decimal_digits(min_exponent - 1));
     integer("MAX_10_EXP", decimal_digits(max_exponent));
-    for (const std::string_view feature : {"HAS_DENORM", "HAS_INFINITY", "HAS_QUIET_NAN"})
+    for (const std::string_view feature : {"HAS_DENORM", "HAS_INFINITY", "HAS_QUIET_NAN"}) {
       integer(feature, 1);
+    }
     real("MAX", "0137"[precision % 4] + std::string(precision / 4, 'f'), max_exponent - precision);
     real("MIN", "1", min_exponent - 1);
     real("EPSILON", "1", 1 - precision);
