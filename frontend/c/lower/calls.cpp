@@ -18,8 +18,9 @@ void CallLowering::push_argument(ExprId argument) {
 }
 
 ir::SignatureId CallLowering::signature(Type function, List<ExprId> arguments) {
-  if (types_[function].has_prototype && arguments.size == types_[function].length)
+  if (types_[function].has_prototype && arguments.size == types_[function].length) {
     return signatures_.of(function);
+  }
   argument_types_.clear();
   for (const ExprId argument : tree_.arguments[arguments]) argument_types_.push_back(type_of(argument));
   return signatures_.of_call(function, argument_types_);

@@ -227,8 +227,9 @@ Value ExpressionLowering::lower(const expr::Call& node, ExprId) {
 Value ExpressionLowering::lower(const expr::Statements& node, ExprId id) {
   statements_.lower(node.body);
   Value result = Value::none;
-  if (node.result != ExprId::none)
+  if (node.result != ExprId::none) {
     result = info_of(id).is_record() ? snapshot(node.result) : value(node.result);
+  }
   statements_.lower(node.cleanup);
   return result;
 }
@@ -287,8 +288,9 @@ void ExpressionLowering::branch(ExprId id, BlockId if_true, BlockId if_false) {
   if (is_negated) std::swap(if_true, if_false);
 
   const Expr& node = tree_[id];
-  if (const auto* logical = node.as<expr::Logical>())
+  if (const auto* logical = node.as<expr::Logical>()) {
     return branch_on_chain(id, logical->is_and, if_true, if_false);
+  }
   if (node.is<expr::Comma>()) return branch(discard_all_but_last(id), if_true, if_false);
   if (const auto* choice = node.as<expr::Conditional>()) {
     const auto test = [&](ExprId arm) { return [&, arm] { branch(arm, if_true, if_false); }; };

@@ -12,8 +12,7 @@ void Frame::begin(const FunctionDefinition& function) {
   temporaries_in_use_ = 0;
 }
 
-/// After a `longjmp`, programs count on the variables that they forgot to make volatile, as gcc -O0 lets
-/// them.
+/// After a `longjmp`, programs count on variables that they did not make volatile, as gcc -O0 lets them.
 bool Frame::needs_memory(const Local& local) const {
   return local.is_address_taken || local.type.is_volatile() || !types_[local.type].is_scalar() ||
          (calls_returns_twice_ && local.name != no_name);
@@ -37,8 +36,9 @@ Storage Frame::storage_of(LocalId id) {
   const Local& local = tree_[id];
   Home& known = home(id);
   if (!needs_memory(local)) {
-    if (known.variable == ir::VariableId::none)
+    if (known.variable == ir::VariableId::none) {
       known.variable = builder_.new_variable(types_[local.type].scalar);
+    }
     return {.type = local.type, .variable = known.variable};
   }
   if (types_[local.type].is_variable_length) return {local.type, builder_.get(array_pointer(id))};

@@ -17,8 +17,9 @@ void remove_repeats(std::vector<ir::Field>& fields) {
 }  // namespace
 
 ir::SignatureId Signatures::of(Type function) {
-  if (function.entry() >= by_type_entry_.size())
+  if (function.entry() >= by_type_entry_.size()) {
     by_type_entry_.resize(function.entry() + 1, ir::SignatureId::none);
+  }
   ir::SignatureId& known = by_type_entry_[function.entry()];
   if (known == ir::SignatureId::none) known = of_call(function, types_.parameters(function));
   return known;
@@ -47,8 +48,9 @@ ir::Passed Signatures::passed(Type type) {
 
 ir::AggregateId Signatures::aggregate(Type record) {
   const TypeInfo& info = types_[record];
-  if (index(info.record) >= aggregates_.size())
+  if (index(info.record) >= aggregates_.size()) {
     aggregates_.resize(index(info.record) + 1, ir::AggregateId::none);
+  }
   if (aggregates_[info.record] != ir::AggregateId::none) return aggregates_[info.record];
 
   ir::Aggregate described{.size = info.size, .alignment = info.alignment};
@@ -71,8 +73,9 @@ void Signatures::add_fields(Type type, std::uint64_t offset, std::vector<ir::Fie
   if (size == 0) return;
   while (types_[type].is_array()) type = types_[type].base;
   const TypeInfo& element = types_[type];
-  if (element.is_scalar())
+  if (element.is_scalar()) {
     return fields.push_back({offset, element.scalar, static_cast<std::uint32_t>(size / element.size)});
+  }
   const ir::AggregateId inner = aggregate(type);
   for (std::uint64_t start = offset; start < offset + size; start += element.size) {
     for (const ir::Field& field : module_.aggregates[inner].fields) {

@@ -64,7 +64,7 @@ void StatementLowering::mark_position(Location location) {
 
 void StatementLowering::lower(StmtId id) {
   const Stmt& statement = tree_[id];
-  if (!flow_.is_reachable() && !statement.holds_label) return;
+  if (!flow_.is_reachable() && statement.entries == 0) return;
   mark_position(statement.location);
   const std::size_t temporary_count = frame_.temporary_count();
   std::visit([&](const auto& node) { lower(node); }, statement.node);

@@ -81,8 +81,9 @@ bool starts_identifier_list(Analysis& analysis, const Token* next) {
 const Token* recover(Analysis& analysis, const Token* start, const Token* fault,
                      const std::string& expected) {
   Diagnostics& diagnostics = analysis.shared.diagnostics;
-  if (fault->kind == end)
+  if (fault->kind == end) {
     diagnostics.fatal(fault[-1].location, "expected " + expected + " at the end of the input");
+  }
 
   const bool lacks_semicolon = expected.starts_with("';'") && fault->starts_line && fault > start;
   const std::string_view found = analysis.shared.program.names.text(fault->name);

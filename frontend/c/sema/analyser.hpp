@@ -32,8 +32,8 @@ struct SharedState {
 };
 
 /// The base of the classes that the grammar's actions call. Each checks one part of the language and builds
-/// its nodes. After an error it goes on, with `ExprId::invalid` or the error type, about which nothing more
-/// is said.
+/// its nodes. After an error it goes on with `ExprId::invalid` or the error type, which draw no more
+/// messages.
 class Analyser {
  public:
   explicit Analyser(SharedState& shared)

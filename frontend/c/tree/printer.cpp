@@ -47,8 +47,9 @@ class Describer {
   Line operator()(ExprId id) const {
     const Expr& expression = tree_[id];
     Line line = std::visit(*this, expression.node);
-    if (const auto* constant = expression.as<expr::Constant>())
+    if (const auto* constant = expression.as<expr::Constant>()) {
       line.text = number(constant->bits, expression.type);
+    }
     line.text += " " + type(expression.type);
     return line;
   }
@@ -111,8 +112,9 @@ class Describer {
 
   Line operator()(const stmt::If& node) const {
     Line line{"if"};
-    for (const stmt::Arm& arm : tree_.arms[node.arms])
+    for (const stmt::Arm& arm : tree_.arms[node.arms]) {
       line.children.insert(line.children.end(), {arm.condition, arm.body});
+    }
     line.children.emplace_back(node.otherwise);
     return line;
   }
@@ -188,8 +190,9 @@ void TreePrinter::take(const FunctionDefinition& definition) {
     if (is_absent(item)) continue;
     const Line line = std::visit(describe, item);
     text_ += indentation(depth) + line.text + "\n";
-    for (auto child = line.children.rbegin(); child != line.children.rend(); ++child)
+    for (auto child = line.children.rbegin(); child != line.children.rend(); ++child) {
       pending.emplace_back(*child, depth + 1);
+    }
   }
 }
 

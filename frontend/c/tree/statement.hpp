@@ -85,13 +85,18 @@ struct Release {
 
 }  // namespace stmt
 
+/// How control can enter a statement other than at its start.
+using Entries = std::uint8_t;
+inline constexpr Entries by_goto = 1;
+inline constexpr Entries by_case = 2;
+
 struct Stmt {
   using Node = std::variant<stmt::Block, stmt::Evaluate, stmt::If, stmt::Loop, stmt::Switch, stmt::Label,
                             stmt::Goto, stmt::ComputedGoto, stmt::Return, stmt::Allocate, stmt::Release>;
 
   Node node{};
   Location location = Location::none;
-  bool holds_label = false;  ///< If not, control can enter it only at its start.
+  Entries entries = 0;
 
   template <class Kind>
   const Kind* as() const {

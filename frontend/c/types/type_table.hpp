@@ -83,8 +83,7 @@ class TypeTable {
   /// After the usual arithmetic conversions of two promoted types.
   Type common(Type a, Type b) const;
   Type unsigned_of(Type promoted_type) const;
-  /// The operator that converts between two scalar types, unless they are held alike. Not for `_Bool`
-  /// results.
+  /// The operator that converts a scalar to any type but `_Bool`, unless the two are held alike.
   std::optional<ir::Op> conversion(Type from, Type to) const;
 
  private:

@@ -31,8 +31,9 @@ class DiagnosticsTest : public FrontEndTest {
     std::vector<int> lines;
     std::istringstream text(messages_about(source));
     for (std::string line; std::getline(text, line);) {
-      if (line.find(": error: ") != std::string::npos)
+      if (line.find(": error: ") != std::string::npos) {
         lines.push_back(std::stoi(line.substr(line.find(':') + 1)));
+      }
     }
     return lines;
   }

@@ -75,6 +75,11 @@ int main(void) {
   if (!(trace(4) && !trace(0)) || (trace(5) ? trace(0) : trace(6))) trace(7);
   printf("%d\n", (trace(8), trace(0)) ?: trace(9) ?: trace(10));
   0 && (never_defined(), 1);
+  while (0) {
+    switch (trace(0)) {
+      case 0: never_defined();
+    }
+  }
   sizeof(int) == 1 ? never_defined() : (void)0;
 
   int i = 0;

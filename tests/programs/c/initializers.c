@@ -51,7 +51,7 @@ static int after_flexible = 9;
 static int table[4] = {1, 2, 3, 4};
 static int* addresses[] = {table, &table[2], table + 3, [1] = &table[1], &(int){7}};
 static const int limit = 6;
-static int folded[] = {limit * 2, "abc"[1], &table[3] - table, !table, (int)2.9};
+static int folded[] = {limit * 2, "abc"[1], &table[3] - table, !table, (int)2.9, __builtin_strlen("four")};
 static struct Point from_literal = (struct Point){8, 9};
 
 static int calls;
@@ -71,6 +71,9 @@ int main(void) {
   BOTH(union Either, , {.number = -1, .bytes.high = 2, .bytes.low = 1});
   BOTH(struct Nested, , {.a = 3, 4, .inner = 2});
   BOTH(int, , {5});
+  BOTH(struct Point, [2], {[1] = (struct Point){.y = 3}});
+  BOTH(union Either, , (union Either)6);
+  BOTH(int, , sizeof((int[]){calls, calls}));
 
   printf("%d %d %d %d\n", flexible.items[0], flexible.items[1], flexible.items[2], after_flexible);
   printf("%d %d %d\n", *addresses[0], *addresses[1], *addresses[2]);

@@ -38,8 +38,9 @@ bool BuiltinFunctions::means_library_function(Name name) const {
   if (!binding) return true;
   if (!binding->as<GlobalId>()) return false;
   const Global& declared = globals_[*binding->as<GlobalId>()];
-  if (declared.kind != GlobalKind::function || declared.linkage != Linkage::external || declared.is_defined)
+  if (declared.kind != GlobalKind::function || declared.linkage != Linkage::external || declared.is_defined) {
     return false;
+  }
   return declared.symbol == name &&
          compatible(types_, declared.type, library_function_type(types_, text_of(name)).value_or(error_type));
 }

@@ -15,8 +15,9 @@ void Declarations::declare_nothing(Declaration& declaration) {
 }
 
 void Declarations::declare(Declaration& declaration) {
-  if (declaration.specifiers.is_inferred)
+  if (declaration.specifiers.is_inferred) {
     error(declaration.declarator.location, "'__auto_type' needs an initializer");
+  }
   introduce(declaration, false);
 }
 
@@ -33,8 +34,9 @@ void Declarations::finish_initialized(Declaration& declaration) {
 void Declarations::declare_inferred(Declaration& declaration, ExprId value) {
   value = with_.conversions.value(value);
   Specifiers& specifiers = declaration.specifiers;
-  if (!specifiers.type.is_error())
+  if (!specifiers.type.is_error()) {
     error(declaration.declarator.location, "'__auto_type' takes only one declarator");
+  }
   specifiers.type = type_of(value).plain().qualified(specifiers.qualifiers);
   begin_initialized(declaration);
   with_.initializers.add_value(value);
@@ -46,32 +48,44 @@ void Declarations::run(Declaration& declaration, const Stmt::Node& node) {
                           with_.statements.add(declaration.declarator.location, node));
 }
 
-InitializedObject Declarations::introduce(Declaration& declaration, bool has_initializer) {
-  const Specifiers& specifiers = declaration.specifiers;
-  Declared declared = with_.declarators.apply(specifiers, declaration.declarator);
+/// Also has the sizes of its variable-length arrays worked out.
+Declared Declarations::apply_declarator(Declaration& declaration) {
+  Declared declared = with_.declarators.apply(declaration.specifiers, declaration.declarator);
   declaration.specifiers.setup = ExprId::none;
-  if (types_[declared.type].is_variably_modified && scopes_.at_file_scope()) {
+  if (declared.setup != ExprId::none) {
+    run(declaration, stmt::Evaluate{build_.convert(declared.setup, void_type)});
+  }
+  if (!types_[declared.type].is_variably_modified) return declared;
+  if (scopes_.at_file_scope()) {
     error(declared.location, "'{}' has a variably modified type at file scope", {declared.name});
     declared.type = error_type;
+  } else {
+    with_.jumps.enter_region(declared.name, LocalId::none);
   }
-  if (declared.setup != ExprId::none)
-    run(declaration, stmt::Evaluate{build_.convert(declared.setup, void_type)});
-  if (types_[declared.type].is_variably_modified) with_.jumps.enter_region(declared.name, LocalId::none);
+  return declared;
+}
 
-  const bool is_typedef = specifiers.storage == StorageClass::type_definition;
-  if (is_typedef || types_[declared.type].is_function()) {
-    if (has_initializer)
-      error(declared.location, "'{}' is not an object, and cannot be initialized", {declared.name});
-    if (is_typedef) {
-      define_type(specifiers, declared);
-    } else {
-      check_function(specifiers, declared);
-      with_.externals.declare(specifiers, declared, Externals::Role::declaration);
-    }
-    return {};
+InitializedObject Declarations::introduce(Declaration& declaration, bool has_initializer) {
+  const Specifiers& specifiers = declaration.specifiers;
+  const Declared declared = apply_declarator(declaration);
+  if (specifiers.storage == StorageClass::type_definition) {
+    define_type(specifiers, declared);
+  } else if (types_[declared.type].is_function()) {
+    check_function(specifiers, declared);
+    with_.externals.declare(specifiers, declared, Externals::Role::declaration);
+  } else {
+    return introduce_object(declaration, declared, has_initializer);
   }
+  if (has_initializer) {
+    error(declared.location, "'{}' is not an object, and cannot be initialized", {declared.name});
+  }
+  return {};
+}
 
-  declared.type = checked_object_type(specifiers, declared, has_initializer);
+InitializedObject Declarations::introduce_object(Declaration& declaration, Declared declared,
+                                                 bool has_initializer) {
+  const Specifiers& specifiers = declaration.specifiers;
+  if (!check_object(specifiers, declared, has_initializer)) declared.type = error_type;
   if (scopes_.at_file_scope() || specifiers.storage == StorageClass::external) {
     return {.global = declare_external(specifiers, declared, has_initializer)};
   }
@@ -92,62 +106,70 @@ void Declarations::check_function(const Specifiers& specifiers, const Declared& 
   if (!is_allowed || specifiers.is_thread_local) {
     error(declared.location, "invalid storage class for function '{}'", {declared.name});
   }
-  if (specifiers.alignment != 0)
+  if (specifiers.alignment != 0) {
     error(declared.location, "'_Alignas' is applied to function '{}'", {declared.name});
+  }
   if (types_[declared.type].is_variably_modified) {
     error(declared.location, "function '{}' has a variably modified type", {declared.name});
   }
 }
 
 void Declarations::define_type(const Specifiers& specifiers, const Declared& declared) {
-  if (specifiers.alignment != 0)
+  if (specifiers.alignment != 0) {
     error(declared.location, "'_Alignas' is applied to typedef '{}'", {declared.name});
+  }
   if (specifiers.is_thread_local) error(declared.location, "typedef '{}' is thread-local", {declared.name});
   const Attributes& attributes = declared.attributes;
-  if (attributes.has(Attributes::transparent_union))
+  if (attributes.has(Attributes::transparent_union)) {
     with_.records.make_transparent(declared.type, declared.location);
+  }
   const Type type = attributes.alignment != 0 ? declared.type.aligned(attributes.alignment) : declared.type;
 
   Binding* previous = scopes_.find_in_innermost(declared.name);
   const Type* known = previous ? previous->as<Type>() : nullptr;
-  if (!known || types_[type].is_variably_modified)
+  if (!known || types_[type].is_variably_modified) {
     return declare_name(declared.name, declared.location, type);
+  }
   const bool is_predeclared = previous->location == Location::none;
   const bool is_same =
       compatible(types_, *known, type) && types_[*known].is_complete == types_[type].is_complete;
-  if (!is_same && !is_predeclared)
+  if (!is_same && !is_predeclared) {
     clash(declared.location, "conflicting types for '{}'", declared.name, previous->location);
+  }
   if (is_predeclared || type.own_alignment() != 0) previous->meaning = type;
 }
 
-Type Declarations::checked_object_type(const Specifiers& specifiers, const Declared& declared,
-                                       bool has_initializer) const {
-  const StorageClass storage = specifiers.storage;
+bool Declarations::check_object(const Specifiers& specifiers, const Declared& declared,
+                                bool has_initializer) const {
+  const auto refuse = [&](std::string_view format) {
+    error(declared.location, format, {declared.name});
+    return false;
+  };
   const TypeInfo& type = types_[declared.type];
-  const bool may_stay_incomplete =
-      storage == StorageClass::external || (scopes_.at_file_scope() && !type.is_void());
-  const char* fault = nullptr;
-  if (scopes_.at_file_scope() &&
-      (storage == StorageClass::automatic || storage == StorageClass::in_register)) {
-    fault = "'{}' is declared 'auto' or 'register' at file scope";
-  } else if (specifiers.is_thread_local && (storage != StorageClass::external || has_initializer)) {
-    fault = "'{}' is thread-local, and thread-local variables are not supported";
-  } else if (storage == StorageClass::external && has_initializer && !scopes_.at_file_scope()) {
-    fault = "'{}' has both 'extern' and an initializer";
-  } else if (storage == StorageClass::external
-                 ? type.is_variably_modified
-                 : storage == StorageClass::lasting && type.is_variable_length) {
-    fault = "the size of '{}' is not constant, though its storage is static";
-  } else if (storage == StorageClass::in_register && specifiers.alignment != 0) {
-    fault = "'_Alignas' is applied to register variable '{}'";
-  } else if (!type.is_complete && !has_initializer && !may_stay_incomplete) {
-    fault = "'{}' has incomplete type '{}'";
-    error(declared.location, fault, {declared.name, declared.type});
-    return error_type;
+  const bool is_extern = specifiers.storage == StorageClass::external;
+  const bool is_static = specifiers.storage == StorageClass::lasting;
+  const bool is_register = specifiers.storage == StorageClass::in_register;
+  if (scopes_.at_file_scope() && (is_register || specifiers.storage == StorageClass::automatic)) {
+    return refuse("'{}' is declared 'auto' or 'register' at file scope");
   }
-  if (fault) error(declared.location, fault, {declared.name});
+  if (specifiers.is_thread_local && (!is_extern || has_initializer)) {
+    return refuse("'{}' is thread-local, and thread-local variables are not supported");
+  }
+  if (is_extern && has_initializer && !scopes_.at_file_scope()) {
+    return refuse("'{}' has both 'extern' and an initializer");
+  }
+  if ((is_extern && type.is_variably_modified) || (is_static && type.is_variable_length)) {
+    return refuse("the size of '{}' is not constant, though its storage is static");
+  }
+  if (is_register && specifiers.alignment != 0) {
+    return refuse("'_Alignas' is applied to register variable '{}'");
+  }
   if (specifiers.is_inline) warning(declared.location, "variable '{}' is declared 'inline'", {declared.name});
-  return fault ? error_type : declared.type;
+
+  const bool is_tentative = scopes_.at_file_scope() && !type.is_void();
+  if (type.is_complete || has_initializer || is_extern || is_tentative) return true;
+  error(declared.location, "'{}' has incomplete type '{}'", {declared.name, declared.type});
+  return false;
 }
 
 GlobalId Declarations::declare_external(const Specifiers& specifiers, const Declared& declared,

@@ -38,13 +38,14 @@ class Declarations : public Analyser {
   void check_function(const Specifiers& specifiers, const Declared& declared) const;
 
  private:
+  Declared apply_declarator(Declaration& declaration);
   InitializedObject introduce(Declaration& declaration, bool has_initializer);
+  InitializedObject introduce_object(Declaration& declaration, Declared declared, bool has_initializer);
   void define_type(const Specifiers& specifiers, const Declared& declared);
   GlobalId declare_external(const Specifiers& specifiers, const Declared& declared, bool has_initializer);
   GlobalId define_static(const Specifiers& specifiers, const Declared& declared);
   LocalId define_automatic(Declaration& declaration, const Declared& declared);
-  Type checked_object_type(const Specifiers& specifiers, const Declared& declared,
-                           bool has_initializer) const;
+  bool check_object(const Specifiers& specifiers, const Declared& declared, bool has_initializer) const;
   void run(Declaration& declaration, const Stmt::Node& node);
 
   Collaborators with_;

@@ -172,8 +172,9 @@ Type Declarators::derive_function(const Declared& declared, const Derivation& fu
   }
   parameter_types_.clear();
   if (function.has_prototype) {
-    for (const LocalId parameter : parameters(function))
+    for (const LocalId parameter : parameters(function)) {
       parameter_types_.push_back(tree_[parameter].type.plain());
+    }
   }
   return types_.function(
       {declared.type.plain(), parameter_types_, function.has_prototype, function.is_variadic});
@@ -200,8 +201,9 @@ Declared Declarators::apply_to_parameter(const Specifiers& specifiers, const Dec
 }
 
 TypeName Declarators::type_name(const Specifiers& specifiers, const Declarator& declarator) {
-  if (declarator.name != no_name)
+  if (declarator.name != no_name) {
     error(declarator.location, "unexpected name '{}' in a type", {declarator.name});
+  }
   if (specifiers.storage != StorageClass::none || specifiers.is_inline || specifiers.is_inferred) {
     error(specifiers.location, "a type name may hold only type specifiers and qualifiers");
   }

@@ -11,8 +11,9 @@ bool Enums::holds(Type type, std::int64_t least, std::uint64_t greatest) const {
 Enumerator Enums::successor(const Enumerator& last, Location location) const {
   const std::uint64_t next = static_cast<std::uint64_t>(last.value) + 1;
   const bool is_negative = types_[last.type].is_signed && last.value < 0;
-  if (!is_negative && (next == 0 || !holds(last.type, 0, next)))
+  if (!is_negative && (next == 0 || !holds(last.type, 0, next))) {
     error(location, "overflow in enumeration values");
+  }
   return {last.type, static_cast<std::int64_t>(next)};
 }
 
@@ -53,8 +54,9 @@ Type Enums::underlying_type(const TagSpecifier& tag, const EnumeratorList& list)
 
 void Enums::close(TagSpecifier& tag, const EnumeratorList& list, const Attributes& attributes) {
   tag.attributes.add(attributes);
-  if (tag.attributes.alignment != 0)
+  if (tag.attributes.alignment != 0) {
     error(tag.location, "attribute 'aligned' is not supported on an enumeration");
+  }
   types_.complete_enum(tag.type, underlying_type(tag, list));
   for (const Name name : list.too_wide_for_int) {
     if (auto* constant = std::get_if<Enumerator>(&scopes_.find(name)->meaning)) constant->type = tag.type;

@@ -154,8 +154,9 @@ void Externals::add_inlining(Global& global, const Specifiers& specifiers, const
 }
 
 GlobalId Externals::declare_implicitly(const Token& name) {
-  if (shared_.standard.year >= 1999)
+  if (shared_.standard.year >= 1999) {
     warning(name.location, "implicit declaration of function '{}'", {name.name});
+  }
   GlobalId id = by_name_[name.name];
   if (id == GlobalId::none) {
     auto type = library_function_type(types_, text_of(name.name));

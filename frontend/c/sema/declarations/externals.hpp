@@ -18,8 +18,6 @@ class Externals : public Analyser {
   /// The library function that a `__builtin_` name stands for, or none.
   GlobalId declare_library_builtin(const Token& name);
 
-  /// The symbol that the string of an `asm` label spells.
-  Name assembler_name(ExprId string) const;
   /// Completes the tentative definitions.
   void finish();
 
@@ -30,6 +28,7 @@ class Externals : public Analyser {
   bool merge(Global& global, const Specifiers& specifiers, const Declared& declared, Role role);
   bool merge_type(Global& global, const Declared& declared, Role role);
   void add_attributes(Global& global, const Declared& declared) const;
+  Name assembler_name(ExprId string) const;
   void rename(Global& global, const Declared& declared) const;
   void add_inlining(Global& global, const Specifiers& specifiers, const Declared& declared, Role role) const;
   void finish_tentative(Global& global);

@@ -7,8 +7,9 @@ bool Functions::begin(Declaration& declaration, const Token& next) {
   if (!list) return false;
   const bool names_parameters = !list->has_prototype && !list->parameters.empty();
   if (next.kind != TokenKind::l_brace && !(names_parameters && is_word(next.kind))) return false;
-  if (!scopes_.at_file_scope())
+  if (!scopes_.at_file_scope()) {
     shared_.diagnostics.fatal(next.location, "nested functions are not supported");
+  }
   if (list->is_unspecified) error(list->location, "'[*]' may stand only in a prototype");
 
   parameter_list_ = *list;
@@ -59,8 +60,9 @@ Type Functions::incoming_type(const Local& parameter, std::size_t position) cons
   const Type declared = globals_[definition_.global].type;
   if (position >= types_[declared].length) return promoted;
   const Type expected = types_.parameter(declared, position);
-  if (compatible(types_, expected, promoted) || compatible(types_, expected, parameter.type.plain()))
+  if (compatible(types_, expected, promoted) || compatible(types_, expected, parameter.type.plain())) {
     return expected;
+  }
   error(parameter.location, "parameter '{}' does not match the prototype, where it is '{}'",
         {parameter.name, expected});
   return promoted;
@@ -72,8 +74,9 @@ void Functions::receive_old_style_parameters() {
   for (LocalId& id : definition_.parameters) {
     const Local parameter = tree_[id];
     if (!scopes_.find_in_innermost(parameter.name)) {
-      if (shared_.standard.year >= 1999)
+      if (shared_.standard.year >= 1999) {
         warning(parameter.location, "the type of '{}' defaults to 'int'", {parameter.name});
+      }
       declare_name(parameter.name, parameter.location, id);
     }
     const Type incoming = incoming_type(parameter, incoming_types.size());
@@ -98,12 +101,14 @@ void Functions::begin_body() {
   if (!parameter_list_.has_prototype) receive_old_style_parameters();
   add_to_prologue(parameter_list_.expression);
   const Type result = types_[definition_.type].base;
-  if (!result.is(void_type))
+  if (!result.is(void_type)) {
     with_.calls.require_passable(result, globals_[definition_.global].location, "the result");
+  }
   for (const LocalId id : definition_.parameters) {
     Local& parameter = tree_.locals[id];
-    if (!with_.calls.require_passable(parameter.type, parameter.location, "the parameter"))
+    if (!with_.calls.require_passable(parameter.type, parameter.location, "the parameter")) {
       parameter.type = error_type;
+    }
   }
 }
 

@@ -111,8 +111,9 @@ void Records::close(TagSpecifier& tag, List<Member> body, const Token& brace, co
   types_.complete_record(tag.type, closing_, rules);
   check_names(tag.type);
 
-  if (types_[tag.type].size > types_.greatest_size())
+  if (types_[tag.type].size > types_.greatest_size()) {
     error(tag.location, "type '{}' is too large", {tag.type});
+  }
   if (tag.attributes.mode || tag.attributes.vector_size != 0) {
     error(tag.location, "'mode' and 'vector_size' do not suit type '{}'", {tag.type});
   }

@@ -99,8 +99,9 @@ void SpecifierReader::add_keyword(Specifiers& specifiers, const Token& keyword) 
 }
 
 void SpecifierReader::add_storage(Specifiers& specifiers, StorageClass storage, const Token& keyword) const {
-  if (specifiers.storage != StorageClass::none)
+  if (specifiers.storage != StorageClass::none) {
     error(keyword.location, "a declaration has only one storage class");
+  }
   specifiers.storage = storage;
 }
 
@@ -124,16 +125,18 @@ bool SpecifierReader::add_identifier(Specifiers& specifiers, const Token& name) 
 }
 
 void SpecifierReader::add_type(Specifiers& specifiers, const TypeName& name) {
-  if ((specifiers.keywords & kw_named) != 0)
+  if ((specifiers.keywords & kw_named) != 0) {
     error(name.location, "two or more data types in one declaration");
+  }
   specifiers.keywords |= kw_named;
   specifiers.type = name.type;
   specifiers.setup = name.setup;
 }
 
 void SpecifierReader::add_atomic_type(Specifiers& specifiers, const TypeName& name) {
-  if (name.type.qualifiers() != 0)
+  if (name.type.qualifiers() != 0) {
     error(name.location, "'_Atomic' is applied to qualified type '{}'", {name.type});
+  }
   add_type(specifiers, name);
   specifiers.is_atomic = true;
 }

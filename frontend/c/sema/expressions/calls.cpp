@@ -1,10 +1,13 @@
 #include "frontend/c/sema/expressions/calls.hpp"
 
+#include <cstring>
+
 namespace tessera::c {
 
 bool Calls::require_passable(Type type, Location location, std::string_view what) const {
-  if (!require_complete(type, location, what) || !conversions_.require_supported(type, location))
+  if (!require_complete(type, location, what) || !conversions_.require_supported(type, location)) {
     return false;
+  }
   if (!types_.record(type).has_unsupported_member) return true;
   error(location, "passing '{}' by value is not supported, because of the type of a member", {type});
   return false;
@@ -27,6 +30,21 @@ ExprId Calls::prefer_private_copy(ExprId callee) {
 ExprId Calls::promote_argument(ExprId argument) {
   argument = conversions_.promote(argument);
   return build_.convert(argument, types_.promoted_argument(type_of(argument)));
+}
+
+/// gcc takes `strlen` of a literal for a constant.
+std::optional<std::uint64_t> Calls::known_string_length(const expr::Call& call) const {
+  if (call.arguments.size != 1) return std::nullopt;
+  const auto* callee = tree_[call.callee].as<expr::AddressConstant>();
+  const auto* argument = tree_[tree_.arguments.front(call.arguments)].as<expr::AddressConstant>();
+  if (!callee || !argument || argument->addend != 0) return std::nullopt;
+  const Global& function = globals_[callee->global];
+  const Global& string = globals_[argument->global];
+  const bool is_library = function.linkage == Linkage::external && !function.is_defined;
+  if (string.kind != GlobalKind::string || !is_library || text_of(function.symbol) != "strlen") {
+    return std::nullopt;
+  }
+  return std::strlen(string.image.bytes().c_str());
 }
 
 ExprId Calls::call(ExprId callee, const Token& parenthesis, List<ExprId> arguments) {
@@ -52,7 +70,10 @@ ExprId Calls::call(ExprId callee, const Token& parenthesis, List<ExprId> argumen
     require_passable(type_of(argument), location_of(argument), "the argument");
     ++position;
   }
-  return build_.add(function.base.plain(), location, expr::Call{callee, arguments});
+  const expr::Call node{callee, arguments};
+  const auto length = types_[function.base].is_integer() ? known_string_length(node) : std::nullopt;
+  return length ? build_.integer(function.base, *length, location)
+                : build_.add(function.base, location, node);
 }
 
 }  // namespace tessera::c

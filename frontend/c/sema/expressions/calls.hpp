@@ -18,6 +18,7 @@ class Calls : public Analyser {
  private:
   ExprId prefer_private_copy(ExprId callee);
   ExprId promote_argument(ExprId argument);
+  std::optional<std::uint64_t> known_string_length(const expr::Call& call) const;
 
   Conversions& conversions_;
 };

@@ -85,8 +85,9 @@ Encoding Constants::common_encoding(std::span<const Token> tokens) const {
   for (const Token& token : tokens) {
     const Encoding own = encoding_of(text_of(token.name));
     if (own == Encoding::plain || own == common) continue;
-    if (common != Encoding::plain)
+    if (common != Encoding::plain) {
       error(token.location, "cannot join string literals with different prefixes");
+    }
     common = own;
   }
   return common;
@@ -95,8 +96,9 @@ Encoding Constants::common_encoding(std::span<const Token> tokens) const {
 GlobalId Constants::join(std::span<const Token> tokens) {
   const Encoding encoding = common_encoding(tokens);
   std::string bytes;
-  for (const Token& token : tokens)
+  for (const Token& token : tokens) {
     reader_.append_string(text_of(token.name), encoding, token.location, bytes);
+  }
   bytes.append(unit_size(encoding), '\0');
   const Type type = types_.array_of(unit_type(encoding), bytes.size() / unit_size(encoding));
   return build_.literal(type, Image(std::move(bytes)));

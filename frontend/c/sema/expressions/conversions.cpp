@@ -158,16 +158,18 @@ ExprId Conversions::cast(const TypeName& target, ExprId operand) {
 ExprId Conversions::cast_value(ExprId operand, Type type, Location location) {
   const TypeInfo& from = info_of(operand);
   const TypeInfo& to = types_[type];
-  if (!to.is_void() && !to.is_array() && !require_complete(type, location, "the cast"))
+  if (!to.is_void() && !to.is_array() && !require_complete(type, location, "the cast")) {
     return ExprId::invalid;
+  }
   if (type_of(operand).is(type)) {
     if (tree_[operand].is_constant()) return operand;
     return build_.add(type, location, expr::Cast{operand});
   }
 
   const bool mixes_kinds = (from.is_pointer() && to.is_floating()) || (from.is_floating() && to.is_pointer());
-  if (to.is_void() || (from.is_scalar() && to.is_scalar() && !mixes_kinds))
+  if (to.is_void() || (from.is_scalar() && to.is_scalar() && !mixes_kinds)) {
     return build_.convert(operand, type);
+  }
   if (types_.record(type).is_union) {
     for (const Member& member : types_.members(type)) {
       if (!member.is_bit_field && compatible(types_, type_of(operand).plain(), member.type.plain())) {

@@ -18,8 +18,6 @@ class Operators : public Analyser {
   ExprId assign(ExprId target, const Token& op, ExprId value);
   ExprId comma(ExprId left, const Token& op, ExprId right);
 
-  ExprId address_of(ExprId operand, Location location);
-
  private:
   /// An operator and its right operand, which has been converted to the type to compute in.
   struct Operation {
@@ -28,6 +26,7 @@ class Operators : public Analyser {
   };
 
   ExprId arithmetic_prefix(const Token& op, ExprId operand);
+  ExprId address_of(ExprId operand, Location location);
   ExprId dereference(ExprId operand, Location location);
   ExprId step(ExprId target, const Token& op, bool is_postfix);
 

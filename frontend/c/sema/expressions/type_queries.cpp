@@ -71,8 +71,9 @@ void TypeQueries::control(GenericSelection& selection, ExprId controlling) {
 }
 
 void TypeQueries::associate(GenericSelection& selection, const TypeName& name, ExprId result) {
-  if (name.type.is_error() || !require_complete(name.type, name.location, "the '_Generic' association"))
+  if (name.type.is_error() || !require_complete(name.type, name.location, "the '_Generic' association")) {
     return;
+  }
   if (types_[name.type].is_variably_modified) {
     error(name.location, "the '_Generic' association has a variably modified type");
   }

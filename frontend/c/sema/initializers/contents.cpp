@@ -53,8 +53,9 @@ void Contents::clear(const Subobject& part, Ranges ranges) {
 void Contents::select_member(const Subobject& part, std::uint64_t position, Ranges ranges) {
   if (position == 0 && selected_members_.empty()) return;
   for_each_copy(part, ranges, [&](const Subobject& copy) {
-    if (std::exchange(selected_members_[{copy.offset, copy.type.entry()}], position) != position)
+    if (std::exchange(selected_members_[{copy.offset, copy.type.entry()}], position) != position) {
       clear_one(copy);
+    }
   });
 }
 
@@ -75,14 +76,29 @@ bool Contents::write_constant(const Element& element) {
              address && bit_field == MemberId::none) {
     image_.write_address(layout, offset, *address);
   } else {
-    const auto source = types[type].is_aggregate() ? build_->static_address(element.value) : std::nullopt;
-    if (!source) return false;
-    const Global& object = program_->globals[source->global];
-    const bool is_fresh_literal = is_static_ && object.name == no_name;
-    if (!object.is_initialized || object.is_weak || !(object.is_read_only() || is_fresh_literal))
-      return false;
-    image_.copy(layout, offset, object.image, source->addend, types[type].size);
+    return bit_field == MemberId::none && copy_constant_object(element.part, element.value);
   }
+  return true;
+}
+
+/// As in gcc, a compound literal and a read-only object count as constant if their initialisers do.
+bool Contents::copy_constant_object(const Subobject& part, ExprId value) {
+  const TypeTable& types = program_->types;
+  const Tree& tree = program_->tree;
+  if (const auto* cast = tree[value].as<expr::Cast>()) value = cast->operand;
+  if (const auto* literal = tree[value].as<expr::Initialize>()) {
+    for (Element element : tree.elements[literal->elements]) {
+      element.part.offset += part.offset;
+      if (!write_constant(element)) return false;
+    }
+    return true;
+  }
+  const auto source = build_->static_address(value);
+  if (!source || (types[part.type].is_scalar() && !tree[value].is<expr::GlobalRef>())) return false;
+  const Global& object = program_->globals[source->global];
+  const bool is_literal = object.name == no_name;
+  if (!object.is_initialized || object.is_weak || !(object.is_read_only() || is_literal)) return false;
+  image_.copy(types.layout(), part.offset, object.image, source->addend, types[part.type].size);
   return true;
 }
 
@@ -99,8 +115,9 @@ List<Element> Contents::take_elements(Type whole, Location location) {
   if (is_worth_an_image(whole)) {
     bool is_constant = true;
     for (const Element& element : pool[elements_]) is_constant = is_constant && write_constant(element);
-    if (is_constant)
+    if (is_constant) {
       return pool.single({{whole}, build_->global(build_->literal(whole, take_image()), location)});
+    }
   }
   if (covered_ < program_->types[whole].size) pool.prepend(elements_, {{whole}});
   return elements_;

@@ -31,6 +31,7 @@ class Contents {
   bool add(const Element& element);
   void clear_one(const Subobject& part);
   bool write_constant(const Element& element);
+  bool copy_constant_object(const Subobject& part, ExprId value);
   bool is_worth_an_image(Type whole) const;
 
   Program* program_;

@@ -53,7 +53,7 @@ ExprId Initializers::finish() {
 
 void Initializers::begin_literal(const TypeName& name) {
   InitializedObject object;
-  if (in_function() && !shared_.in_static_initializer) {
+  if (in_function()) {
     object.local = build_.temporary(name.type);
   } else {
     object.global = globals_.add({.is_defined = true, .type = name.type, .location = name.location});
@@ -92,8 +92,9 @@ std::optional<Subobject> Initializers::next(Location location) {
     error(location, "an initializer may not reach beyond the first {} bytes of its object", {reach_limit});
     return std::nullopt;
   }
-  if (part->bit_field == MemberId::none)
+  if (part->bit_field == MemberId::none) {
     open.reach = std::max(open.reach, part->offset + types_[part->type].size);
+  }
   return part;
 }
 
@@ -151,8 +152,9 @@ bool Initializers::takes_string(Type array, ExprId value) const {
   if (!types_[array].is_array() || !build_.string_of(value)) return false;
   const Type element = types_[array].base;
   const Type unit = info_of(value).base;
-  if (unit.is(char_type))
+  if (unit.is(char_type)) {
     return element.is(char_type) || element.is(signed_char_type) || element.is(unsigned_char_type);
+  }
   return compatible(types_, element.plain(), unit.plain());
 }
 
@@ -167,8 +169,9 @@ Subobject Initializers::fit_string(const Subobject& part, ExprId value) {
   Open& open = current();
   std::uint64_t length = info_of(value).length;
   if (types_[part.type].is_complete) {
-    if (length - 1 > types_[part.type].length)
+    if (length - 1 > types_[part.type].length) {
       warning(location_of(value), "the string is too long for the array");
+    }
     length = std::min(length, types_[part.type].length);
   }
   if (part.type.is(open.type)) open.string_length = length;
@@ -211,8 +214,9 @@ void Initializers::designate_member(const Token& name) {
     const Subobject object = open.cursor.level().object;
     const MemberId member = types_.find_member(object.type, name.name);
     if (member == MemberId::none) {
-      if (!object.type.is_error())
+      if (!object.type.is_error()) {
         error(name.location, "'{}' has no member named '{}'", {object.type, name.name});
+      }
       return abandon_item();
     }
     const Record& record = types_.record(object.type);

@@ -19,8 +19,9 @@ void Jumps::declare_local_label(const Token& name) {
 LabelId Jumps::define_label(const Token& name) {
   const LabelId id = find(name.name);
   LabelInfo& label = tree_.labels[id];
-  if (label.definition != Location::none)
+  if (label.definition != Location::none) {
     clash(name.location, "duplicate label '{}'", name.name, label.definition);
+  }
   label.definition = name.location;
   label.region = region_;
   return id;

@@ -24,24 +24,23 @@ Statements::SwitchBody::~SwitchBody() {
   owner_.switch_ = outer_switch_;
 }
 
-bool Statements::holds_label(List<StmtId> items) const {
-  for (const StmtId item : tree_.items[items]) {
-    if (tree_[item].holds_label) return true;
-  }
-  return false;
+StmtId Statements::sequence(List<StmtId> items) {
+  Entries entries = 0;
+  for (const StmtId item : tree_.items[items]) entries |= tree_[item].entries;
+  return add(Location::none, stmt::Block{items}, entries);
 }
 
 StmtId Statements::block(List<StmtId> items) {
   if (const LocalId saved = jumps_.leave_regions(); saved != LocalId::none) {
     append(items, add(Location::none, stmt::Release{saved}));
   }
-  if (items.size == 1) return tree_.items.front(items);
-  return add(Location::none, stmt::Block{items}, holds_label(items));
+  return items.size == 1 ? tree_.items.front(items) : sequence(items);
 }
 
 void Statements::begin_statement_expression(const Token& brace) {
-  if (!in_function())
+  if (!in_function()) {
     shared_.diagnostics.fatal(brace.location, "a statement expression needs a function around it");
+  }
   jumps_.enter_region(no_name, LocalId::none);
 }
 
@@ -51,15 +50,15 @@ ExprId Statements::statement_expression(const Token& brace, List<StmtId> items) 
     auto* last = std::get_if<stmt::Evaluate>(&tree_.statements[tree_.items.back(items)].node);
     if (last) result = std::exchange(last->expression, ExprId::none);
   }
-  const StmtId body = add(Location::none, stmt::Block{items}, holds_label(items));
+  const StmtId body = sequence(items);
   const Type type = result == ExprId::none ? void_type : type_of(result).plain();
   return build_.add(type, brace.location, expr::Statements{body, result, block({})});
 }
 
 StmtId Statements::if_statement(const Token& keyword, const stmt::If& chain) {
-  bool holds_label = tree_[chain.otherwise].holds_label;
-  for (const stmt::Arm& arm : tree_.arms[chain.arms]) holds_label |= tree_[arm.body].holds_label;
-  return add(keyword.location, chain, holds_label);
+  Entries entries = tree_[chain.otherwise].entries;
+  for (const stmt::Arm& arm : tree_.arms[chain.arms]) entries |= tree_[arm.body].entries;
+  return add(keyword.location, chain, entries);
 }
 
 void Statements::set_body(stmt::Loop& loop, StmtId body) {
@@ -70,7 +69,7 @@ void Statements::set_body(stmt::Loop& loop, StmtId body) {
 
 StmtId Statements::loop(const Token& keyword, stmt::Loop loop) {
   loop.tests_first = keyword.kind != TokenKind::kw_do;
-  return add(keyword.location, loop, tree_[loop.body].holds_label);
+  return add(keyword.location, loop, tree_[loop.body].entries);
 }
 
 void Statements::set_switch_value(stmt::Switch& node, ExprId value) {
@@ -136,7 +135,7 @@ void Statements::check_distinct(const stmt::Switch& node) const {
 
 StmtId Statements::switch_statement(const Token& keyword, const stmt::Switch& node) {
   check_distinct(node);
-  return add(keyword.location, node, tree_[node.body].holds_label);
+  return add(keyword.location, node, tree_[node.body].entries & by_goto);
 }
 
 StmtId Statements::jump(Location location, LabelId label) {

@@ -42,8 +42,8 @@ class Statements : public Analyser {
   Statements(SharedState& shared, Conversions& conversions, Jumps& jumps)
       : Analyser(shared), conversions_(conversions), jumps_(jumps) {}
 
-  StmtId add(Location location, const Stmt::Node& node, bool holds_label = false) {
-    return tree_.statements.add({node, location, holds_label});
+  StmtId add(Location location, const Stmt::Node& node, Entries entries = 0) {
+    return tree_.statements.add({node, location, entries});
   }
   void append(List<StmtId>& items, StmtId item) {
     if (item != StmtId::none) tree_.items.append(items, item);
@@ -87,16 +87,18 @@ class Statements : public Analyser {
   StmtId switch_statement(const Token& keyword, const stmt::Switch& node);
 
   StmtId case_label(const Token& first, LabelId label) {
-    return add(first.location, stmt::Label{label}, true);
+    return add(first.location, stmt::Label{label}, by_case);
   }
-  StmtId named_label(const Token& name) { return case_label(name, jumps_.define_label(name)); }
+  StmtId named_label(const Token& name) {
+    return add(name.location, stmt::Label{jumps_.define_label(name)}, by_goto);
+  }
   StmtId goto_label(const Token& name) { return jump(name.location, jumps_.use_label(name)); }
   StmtId goto_address(const Token& star, ExprId address);
   StmtId break_or_continue(const Token& keyword);
   StmtId return_value(const Token& keyword, ExprId value);
 
  private:
-  bool holds_label(List<StmtId> items) const;
+  StmtId sequence(List<StmtId> items);
   StmtId jump(Location location, LabelId label);
   bool begin_case(LabelId& label, const Token& keyword);
   std::optional<std::int64_t> case_value(ExprId id);
