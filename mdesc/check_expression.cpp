@@ -14,6 +14,7 @@ constexpr ValueType reg{ValueType::reg};
 constexpr ValueType code{ValueType::code};
 constexpr ValueType bytes{ValueType::bytes};
 constexpr unsigned call_depth_limit = 32;
+constexpr std::size_t expanded_size_limit = 20'000;
 
 /// What an action can ask of the printer or the encoder; see codegen/action.hpp.
 struct Service {
@@ -169,11 +170,14 @@ Expression ExpressionChecker::instantiate(const syntax::Word& name, const Source
   if (instance == instances_.end()) {
     const OpenBody open(open_bodies_, body, name);
     Expression checked = infer(body, scope);
+    const std::size_t size = expanded_size(checked, grammar_.functions);
+    if (size > expanded_size_limit)
+      fail(name.location, "'{}' expands to more than {} operations", name.text, expanded_size_limit);
     if (arguments.empty() && is_arithmetic(checked, grammar_.functions)) {
       return literal(evaluate(checked, grammar_.functions));
     }
     instance = instances_.emplace(std::pair(&body, types), grammar_.functions.size()).first;
-    grammar_.functions.push_back({name.text, types, std::move(checked)});
+    grammar_.functions.push_back({name.text, types, std::move(checked), size});
   }
   const unsigned function = instance->second;
   return {Kind::call, grammar_.functions[function].body.type, std::move(arguments), function};

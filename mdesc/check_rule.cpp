@@ -180,6 +180,9 @@ class RuleChecker {
     if (source_.action) {
       if (!grammar_.is_machine) fail(source_.action->location, "only the rules of a 'machine' have actions");
       rule_.action = expressions_.check_action(*source_.action, scope_, left().value);
+      if (prints_label_position(rule_.action, grammar_.functions)) {
+        fail(source_.action->location, "'distance' and 'offset' can be used only after 'enc'");
+      }
     } else if (!left().value.is_output()) {
       fail(rule_.location, "this rule must give the value of '{}', after '=>'", left().name);
     }

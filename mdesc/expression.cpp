@@ -59,6 +59,22 @@ const Primitive* find_primitive(std::string_view spelling, unsigned operand_coun
   return found == primitives.end() ? nullptr : found;
 }
 
+std::size_t expanded_size(const Expression& expression, std::span<const Function> functions) {
+  std::size_t size = 0;
+  for_each_part(expression, [&](const Expression& part) {
+    size += 1 + (part.kind == Expression::Kind::call ? functions[part.number].expanded_size : 0);
+  });
+  return size;
+}
+
+bool prints_label_position(const Expression& expression, std::span<const Function> functions) {
+  const auto prints = [&](const Expression& part) { return prints_label_position(part, functions); };
+  if (expression.kind == Expression::Kind::instruction) return prints(expression.operands[0]);
+  if (expression.kind == Expression::Kind::service && expression.type.kind == ValueType::integer) return true;
+  return std::ranges::any_of(expression.operands, prints) ||
+         (expression.kind == Expression::Kind::call && prints(functions[expression.number].body));
+}
+
 bool is_arithmetic(const Expression& expression, std::span<const Function> functions) {
   bool holds = true;
   for_each_part(expression, [&](const Expression& part) {

@@ -75,6 +75,7 @@ struct Function {
   std::string name;
   std::vector<ValueType> parameters;
   Expression body;
+  std::size_t expanded_size;
 };
 
 /// Calls `visit` on the expression and on all that it contains, but not on the bodies of what it calls.
@@ -84,6 +85,10 @@ void for_each_part(Node& expression, const Visit& visit) {
   for (Node& operand : expression.operands) for_each_part(operand, visit);
 }
 
+/// How many parts the expression would have with each call replaced by its body.
+std::size_t expanded_size(const Expression& expression, std::span<const Function> functions);
+/// Whether it asks where a label is, outside any `enc`. Only an encoder knows that.
+bool prints_label_position(const Expression& expression, std::span<const Function> functions);
 /// Whether the expression uses only integers, so that `evaluate` can compute it.
 bool is_arithmetic(const Expression& expression, std::span<const Function> functions);
 std::int64_t evaluate(const Expression& expression, std::span<const Function> functions,

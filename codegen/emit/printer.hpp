@@ -26,9 +26,6 @@ class Printer : public OperandReader {
   std::string spell(Register reg) const;
   std::string spell(SymbolAddress address) const { return address_of(address.id, address.offset); }
   std::string spell(Label label) const { return name_of(*function_, label); }
-  /// These know nothing before the assembler runs; only encodings have a use for them.
-  static std::int64_t distance(Label) { return 0; }
-  static std::int64_t offset(Label) { return 0; }
 
  private:
   const ir::Module& module_;

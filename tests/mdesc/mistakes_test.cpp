@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "read_text.hpp"
@@ -66,6 +67,7 @@ const std::vector<Case> cases{
     {"stmt: ret asm \"ret\" enc `0xC3", "expected a part of an encoding, but this is an integer"},
     {"stmt: ret asm \"ret\" enc `byte(1, 2)", "'byte' takes 1 argument, not 2"},
     {"stmt: ret asm \"ret\" enc byte(1)  stmt: trap `asm \"trap\"", "this instruction has no 'enc'"},
+    {"stmt: jump `asm \"jump {offset(target)}\"", "can be used only after 'enc'"},
     {"`addr: gpr", "this rule must give the value of 'addr'"},
     {"def f(n) = `f(n)  stmt: ret cost f(1)", "'f' is defined in terms of itself"},
     {"record R(a)  addr: gpr => R(`b = 1).a", "'R' has no field 'b'"},
@@ -91,6 +93,13 @@ TEST(Mistakes, SeveralAreReportedInOneRunAndEachOnce) {
 
 TEST(Mistakes, ADescriptionNeedsRules) {
   EXPECT_THAT(read_text("").messages, StartsWith("m.mdesc:1:1: error: this description has no rules"));
+}
+
+TEST(Mistakes, DefinitionsThatKeepDoublingAreRefused) {
+  std::string text = "stmt: ret cost f30(1)  def f0(x) = x\n";
+  for (int level = 1; level <= 30; ++level)
+    text += fmt::format("def f{0}(x) = f{1}(x) + f{1}(x)\n", level, level - 1);
+  EXPECT_THAT(read_text(small_machine + text).messages, HasSubstr("expands to more than 20000 operations"));
 }
 
 TEST(Mistakes, DeepNestingIsRefused) {
