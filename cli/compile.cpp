@@ -48,7 +48,7 @@ void process_separately(const std::string& input, const Options& options, Transl
   if (!has_output(input, options.product)) {
     print_to_error_stream(fmt::format("tessera: warning: '{}' is not used at this stage\n", input));
   } else if (kind_of(input) == FileKind::assembly) {
-    Words command = options.target->linker;
+    Words command = options.target->info.linker;
     command.insert(command.end(), {"-c", input, "-o", output});
     run_tool(command);
   } else {
@@ -60,8 +60,8 @@ void process_separately(const std::string& input, const Options& options, Transl
 
 }  // namespace
 
-int compile_command(const Words& arguments) {
-  const std::optional<Options> options = parse_options(arguments, Driver::compile);
+int compile_with(const Words& arguments, const TargetOpener& open_target) {
+  const std::optional<Options> options = parse_options(arguments, Driver::compile, open_target);
   if (!options) return success;
   check_outputs(*options);
 

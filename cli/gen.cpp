@@ -35,8 +35,9 @@ int gen_command(const Words& arguments) {
   if (description.empty()) throw UsageError("no description is given");
   refuse_to_overwrite(description, output);
 
-  using generator::MatcherKind;
-  const MatcherKind kind = matcher_named(matcher) == Matcher::dp ? MatcherKind::dp : MatcherKind::tables;
+  if (matcher != "tables" && matcher != "dp")
+    throw UsageError("--matcher takes tables or dp, not '" + matcher + "'");
+  const auto kind = matcher == "dp" ? generator::MatcherKind::dp : generator::MatcherKind::tables;
   Sources sources;
   write_file(output, generator::generate(sources.files.load(description), kind, sources.diagnostics));
   return success;

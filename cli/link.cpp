@@ -19,7 +19,7 @@ void link(const Options& options, const std::vector<std::string>& objects, const
           TimeReport* time_report) {
   const PhaseTimer timer(time_report, "link");
   const TemporaryFolder folder;
-  Words command = options.target->linker;
+  Words command = options.target->info.linker;
   std::size_t count = 0;
   for (const Input& input : options.inputs) {
     if (input.is_file && is_source(kind_of(input.text))) {

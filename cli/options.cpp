@@ -45,15 +45,6 @@ c::Standard standard_named(const std::string& name) {
                               {"gnu18", {2017, true}}});
 }
 
-const ir::TargetInfo* target_named(const std::string& name) {
-  if (const ir::TargetInfo* target = find_target(name)) return target;
-  std::string names;
-  for (const ir::TargetInfo* target : known_targets()) {
-    names.append(names.empty() ? "" : ", ").append(target->name);
-  }
-  throw UsageError(fmt::format("there is no target '{}'; the targets are {}", name, names));
-}
-
 /// The starts of the `-f` and `-m` flags that only permit something, or ask for what Tessera does anyway.
 constexpr auto harmless_flags = std::to_array<std::string_view>({
     "-fPIE",
@@ -99,7 +90,7 @@ constexpr auto harmless_flags = std::to_array<std::string_view>({
 
 void apply_feature(Options& options, const std::string& flag) {
   const auto starts_flag = [&](std::string_view start) { return flag.starts_with(start); };
-  const ir::DataLayout& layout = options.target->layout;
+  const ir::DataLayout& layout = options.target->info.layout;
   const bool is_the_case = flag == fmt::format("-m{}", ir::bit_width(layout.pointer)) ||
                            flag == (layout.char_is_signed ? "-fsigned-char" : "-funsigned-char");
   if (flag == "-fPIC" || flag == "-fpic") {
@@ -179,8 +170,8 @@ constexpr auto common_flags = std::to_array<Flag>({
      [](Options& options, Value name) { apply_feature(options, "-f" + name); }},
     {",m", "FEATURE", "those that change no meaning",
      [](Options& options, Value name) { apply_feature(options, "-m" + name); }},
-    {"target", "NAME", "the machine to compile for", ignore},
-    {"matcher", "KIND", "tables (the default) or dp; both select the same code",
+    {"target", "NAME", "the machine to compile for, or the path of its description", ignore},
+    {"matcher", "KIND", "tables (the default) or dp, which select the same code, or the greedy munch",
      [](Options& options, Value name) { options.back_end.matcher = matcher_named(name); }},
     {"verify", nullptr, "check the IR that the front end builds",
      [](Options& options, Value) { options.verifies = true; }},
@@ -269,9 +260,8 @@ void print_help(Driver driver, const po::options_description& description) {
   print(text.str());
 }
 
-/// An installation keeps C's own headers at the same place as the build tree does.
 std::string own_headers() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/tessera/include";
+  return installation() / "lib/tessera/include";
 }
 
 void apply(const po::option& given, std::span<const Flag> flags, Options& options) {
@@ -286,11 +276,35 @@ void apply(const po::option& given, std::span<const Flag> flags, Options& option
 
 }  // namespace
 
-Matcher matcher_named(const std::string& name) {
-  return choose<Matcher>("--matcher", name, {{"tables", Matcher::tables}, {"dp", Matcher::dp}});
+MatcherKind matcher_named(const std::string& name) {
+  return choose<MatcherKind>(
+      "--matcher", name,
+      {{"tables", MatcherKind::tables}, {"dp", MatcherKind::dp}, {"munch", MatcherKind::munch}});
 }
 
-std::optional<Options> parse_options(const Words& arguments, Driver driver) {
+bool names_a_path(const std::string& target) {
+  return target.find_first_of("/.") != std::string::npos;
+}
+
+std::shared_ptr<const Target> built_target(const std::string& name) {
+  if (const Target* target = find_target(name)) return {std::shared_ptr<void>(), target};
+  std::string names;
+  for (const Target* target : known_targets())
+    names.append(names.empty() ? "" : ", ").append(target->info.name);
+  throw UsageError(fmt::format("there is no target '{}'; the targets are {}", name, names));
+}
+
+std::filesystem::path installation() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+Options default_options(std::shared_ptr<const Target> target) {
+  Options options{.target = std::move(target)};
+  options.c.preprocess.system_folders.push_back(own_headers());
+  return options;
+}
+
+std::optional<Options> parse_options(const Words& arguments, Driver driver, const TargetOpener& open_target) {
   const auto own_flags = driver == Driver::run ? std::span<const Flag>(run_flags) : compile_flags;
   std::vector<Flag> flags(own_flags.begin(), own_flags.end());
   flags.insert(flags.end(), common_flags.begin(), common_flags.end());
@@ -299,13 +313,14 @@ std::optional<Options> parse_options(const Words& arguments, Driver driver) {
   const std::vector<po::option> given = split_into_options(arguments, visible);
 
   // Other flags depend on the target, so it is chosen first.
-  Options options{.target = known_targets().front()};
+  std::string target = known_targets().front()->info.name;
   for (const po::option& option : given) {
     if (option.string_key == "help") print_help(driver, visible);
     if (option.string_key == "version") print_version();
     if (option.string_key == "help" || option.string_key == "version") return std::nullopt;
-    if (option.string_key == "target") options.target = target_named(option.value.front());
+    if (option.string_key == "target") target = option.value.front();
   }
+  Options options{.target = open_target(target)};
   for (const po::option& option : given) apply(option, flags, options);
   options.c.preprocess.system_folders.push_back(own_headers());
   if (std::none_of(options.inputs.begin(), options.inputs.end(),

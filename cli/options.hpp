@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,7 +26,7 @@ struct Options {
   Product product = Product::executable;
   std::optional<std::string> output{};
   std::vector<Input> inputs{};
-  const ir::TargetInfo* target = nullptr;
+  std::shared_ptr<const Target> target{};
   c::Options c{};
   CompileOptions back_end{};
   bool silences_warnings = false;
@@ -34,10 +37,24 @@ struct Options {
 
 enum class Driver { compile, run };
 
+/// Takes the value of `--target`.
+using TargetOpener = std::function<std::shared_ptr<const Target>(const std::string&)>;
+
 /// Gives nothing if the call only asked for help or the version, which this prints.
-std::optional<Options> parse_options(const Words& arguments, Driver driver);
+std::optional<Options> parse_options(const Words& arguments, Driver driver, const TargetOpener& open_target);
+/// Those of a call without flags or files.
+Options default_options(std::shared_ptr<const Target> target);
 
 /// The value of `--matcher`.
-Matcher matcher_named(const std::string& name);
+MatcherKind matcher_named(const std::string& name);
+bool names_a_path(const std::string& target);
+/// Throws `UsageError` if there is none of that name.
+std::shared_ptr<const Target> built_target(const std::string& name);
+
+/// The folder that holds `bin`, `lib` and `include`. The build tree is laid out like an installation.
+std::filesystem::path installation();
+
+/// `tessera compile`, for a program that knows the targets that `open_target` finds.
+int compile_with(const Words& arguments, const TargetOpener& open_target);
 
 }  // namespace tessera::cli

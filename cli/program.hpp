@@ -19,7 +19,6 @@ struct UsageError : std::runtime_error {
 /// Takes the words after the command's name, and gives the exit status.
 using Command = int (*)(const Words& arguments);
 
-int compile_command(const Words& arguments);
 int run_command(const Words& arguments);
 int gen_command(const Words& arguments);
 

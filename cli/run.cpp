@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cli/link.hpp"
+#include "cli/targets.hpp"
 #include "cli/tools.hpp"
 #include "ir/interpreter/interpreter.hpp"
 
@@ -44,12 +45,12 @@ int build(const Options& options) {
   const std::string path = folder.path_of("program");
   link(options, objects, path, translator.time_report());
   translator.print_time_report();
-  return open(path.c_str(), options.target->runner.empty() ? O_RDONLY | O_CLOEXEC : O_RDONLY);
+  return open(path.c_str(), options.target->info.runner.empty() ? O_RDONLY | O_CLOEXEC : O_RDONLY);
 }
 
 [[noreturn]] void compile_and_run(const Options& options, const Words& arguments) {
   const std::string executable = fmt::format("/proc/self/fd/{}", build(options));
-  Words command = options.target->runner;
+  Words command = options.target->info.runner;
   if (command.empty()) become(executable, arguments);
   command.push_back(executable);
   command.insert(command.end(), arguments.begin() + 1, arguments.end());
@@ -60,7 +61,8 @@ int build(const Options& options) {
 
 int run_command(const Words& arguments) {
   const auto separator = std::find(arguments.begin(), arguments.end(), "--");
-  std::optional<Options> options = parse_options(Words(arguments.begin(), separator), Driver::run);
+  std::optional<Options> options =
+      parse_options(Words(arguments.begin(), separator), Driver::run, open_target);
   if (!options) return success;
 
   const auto first_file =

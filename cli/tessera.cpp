@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "cli/program.hpp"
+#include "cli/options.hpp"
+#include "cli/targets.hpp"
 
 namespace tessera::cli {
 namespace {
@@ -12,6 +13,10 @@ struct NamedCommand {
   Command run;
   std::string_view summary;
 };
+
+int compile_command(const Words& arguments) {
+  return compile_with(arguments, open_target);
+}
 
 constexpr std::array commands{
     NamedCommand{"compile", compile_command, "compile and link, with gcc's flags (also: tessera-cc)"},

@@ -56,7 +56,7 @@ auto Translator::with_unit(const std::string& path, Action action) {
     const PhaseTimer timer(time_report(), "read");
     return sources.files.load(path);
   };
-  return action(c::Unit{load(), c_options, *options_.target, sources.files, sources.diagnostics});
+  return action(c::Unit{load(), c_options, options_.target->info, sources.files, sources.diagnostics});
 }
 
 ir::Module Translator::to_module(const std::string& path) {

@@ -2,9 +2,12 @@
 function(tessera_generate description header)
   cmake_path(GET header PARENT_PATH folder)
   file(MAKE_DIRECTORY ${folder})
+  # Tools name a built target's rules by this path.
+  file(RELATIVE_PATH shown ${PROJECT_SOURCE_DIR} ${description})
   add_custom_command(
     OUTPUT ${header}
-    COMMAND tessera-gen ${description} -o ${header}
+    COMMAND tessera-gen ${shown} -o ${header}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     DEPENDS tessera-gen ${description}
     VERBATIM)
 endfunction()

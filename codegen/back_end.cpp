@@ -11,8 +11,9 @@ BackEnd::BackEnd(const Target& target, ir::Module& module, const BackEndOptions&
     : target_(target),
       module_(module),
       time_report_(options.time_report),
+      observer_(options.observer),
       symbols_(module, options.for_shared_library),
-      selector_(target, function_, options.use_dp) {
+      selector_(target, function_, options.matcher, options.observer) {
   if (module.layout != target.info.layout) {
     throw InputError(fmt::format("the module's data layout is not that of target '{}'", target.info.name));
   }
@@ -42,10 +43,12 @@ void BackEnd::compile(ir::Function& function, Writer& writer) {
     run();
   };
   step("cut trees", [&] { lower(function); });
+  if (observer_ != nullptr) observer_->on_trees(forest_);
   step("label", [&] { selector_.label(forest_); });
   step("reduce", [&] { selector_.reduce(forest_); });
   step("allocate", [&] { allocate_registers(); });
   step("frame", [&] { add_frame(); });
+  if (observer_ != nullptr) observer_->on_finished(function_);
   step("emit", [&] { writer.add(function_); });
 }
 

@@ -6,14 +6,16 @@
 #include "codegen/allocate/local_allocator.hpp"
 #include "codegen/emit/writer.hpp"
 #include "codegen/lower/lowering.hpp"
+#include "codegen/observer.hpp"
 #include "support/time_report.hpp"
 
 namespace tessera::codegen {
 
 struct BackEndOptions {
-  bool use_dp = false;
+  MatcherKind matcher = MatcherKind::tables;
   bool for_shared_library = false;
   TimeReport* time_report = nullptr;
+  Observer* observer = nullptr;
 };
 
 /// Takes one module from IR to instructions, a function at a time and in the same buffers. It uses the module
@@ -35,6 +37,7 @@ class BackEnd {
   const Target& target_;
   ir::Module& module_;
   TimeReport* time_report_;
+  Observer* observer_;
 
   Symbols symbols_;
   Coverage coverage_{target_};

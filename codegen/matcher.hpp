@@ -1,38 +1,21 @@
-// What generated matchers work on. A forest is one array of nodes, operands before users, which trees may
-// share. Node 0 is no tree: it stands for every operand that an operator lacks.
+// What generated matchers are made of.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "ir/terminal.hpp"
+#include "ir/tree_node.hpp"
 #include "support/arithmetic.hpp"
 
 namespace tessera::codegen {
 
-struct TreeNode {
-  ir::Terminal terminal = 0;
-  ir::Type type = ir::Type::none;
-  ir::Type source = ir::Type::none;
-  std::array<std::uint32_t, 3> kids{};
-  std::int64_t value = 0;
-};
-
-/// No store happens within one tree, so equal subtrees have equal values.
-inline bool are_equal_trees(const TreeNode* nodes, std::uint32_t a, std::uint32_t b) {
-  if (a == b) return true;
-  const TreeNode& left = nodes[a];
-  const TreeNode& right = nodes[b];
-  return left.terminal == right.terminal && left.value == right.value &&
-         are_equal_trees(nodes, left.kids[0], right.kids[0]) &&
-         are_equal_trees(nodes, left.kids[1], right.kids[1]) &&
-         are_equal_trees(nodes, left.kids[2], right.kids[2]);
-}
-
-inline constexpr std::uint16_t no_production = 0xFFFF;
+using ir::are_equal_trees;
+using ir::no_production;
+using ir::TreeNode;
 
 // The table-driven matcher
 
@@ -115,41 +98,63 @@ constexpr bool is_one_of(ir::Terminal terminal) {
   return ((terminal == terminals) || ...);
 }
 
-// Either of them
+// Largest tile first
+
+/// The greedy matcher ranks derivations as costs: that of a tile which covers nothing, less `tile_node` for
+/// each node that it covers, plus the costs of its rules.
+inline constexpr Derivation empty_tile = no_derivation / 2;
+inline constexpr Derivation tile_node = derivation(1 << 24, no_production);
+
+/// The rank of a tile that takes a class's value, whichever tile computes that.
+constexpr Derivation next_tile(Derivation below) {
+  return std::max(below, empty_tile);
+}
+
+// Any of them
+
+enum class MatcherKind : std::uint8_t { tables, dp, munch };
 
 struct Matcher {
+  using Derive = std::function<void(std::span<const TreeNode>, Derivation*)>;
+
   unsigned nonterminal_count = 0;
-  void (*label_by_dp)(std::span<const TreeNode>, Derivation*) = nullptr;
+  Derive label_by_dp{};
   /// Null if the description's states do not close.
   void (*label_by_tables)(std::span<const TreeNode>, Transition*) = nullptr;
   const std::uint16_t* choices = nullptr;
+  Derive label_by_munch{};
 };
 
-/// The cheapest production for each nonterminal at each node of a forest.
+/// The chosen production for each nonterminal at each node of a forest. The matcher must outlive it.
 class Labelling {
  public:
-  Labelling(const Matcher& matcher, bool use_dp)
-      : matcher_(matcher), uses_dp_(use_dp || matcher.label_by_tables == nullptr) {}
+  explicit Labelling(const Matcher& matcher, MatcherKind kind = MatcherKind::tables)
+      : count_(matcher.nonterminal_count),
+        label_by_tables_(kind == MatcherKind::tables ? matcher.label_by_tables : nullptr),
+        choices_(matcher.choices),
+        derive_(kind == MatcherKind::munch ? matcher.label_by_munch : matcher.label_by_dp) {}
 
   void label(std::span<const TreeNode> nodes) {
-    if (uses_dp_) {
-      derivations_.resize(std::max(derivations_.size(), nodes.size() * matcher_.nonterminal_count));
-      matcher_.label_by_dp(nodes, derivations_.data());
+    if (label_by_tables_ == nullptr) {
+      derivations_.resize(std::max(derivations_.size(), nodes.size() * count_));
+      derive_(nodes, derivations_.data());
     } else {
       labels_.resize(std::max(labels_.size(), nodes.size()));
-      matcher_.label_by_tables(nodes, labels_.data());
+      label_by_tables_(nodes, labels_.data());
     }
   }
 
   /// `no_production` if the tree cannot be that nonterminal.
   std::uint16_t production(std::size_t node, unsigned nonterminal) const {
-    if (uses_dp_) return derivations_[node * matcher_.nonterminal_count + nonterminal] - 1;
-    return matcher_.choices[(labels_[node] >> 16) * matcher_.nonterminal_count + nonterminal];
+    if (label_by_tables_ == nullptr) return derivations_[node * count_ + nonterminal] - 1;
+    return choices_[(labels_[node] >> 16) * count_ + nonterminal];
   }
 
  private:
-  Matcher matcher_;
-  bool uses_dp_;
+  unsigned count_;
+  void (*label_by_tables_)(std::span<const TreeNode>, Transition*);
+  const std::uint16_t* choices_;
+  const Matcher::Derive& derive_;
   std::vector<Transition> labels_;
   std::vector<Derivation> derivations_;
 };

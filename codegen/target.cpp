@@ -2,8 +2,8 @@
 
 namespace tessera::codegen {
 
-void Target::add_class(unsigned nonterminal, Storage storage, std::initializer_list<ir::Type> types,
-                       std::initializer_list<unsigned> order) {
+void Target::add_class(unsigned nonterminal, Storage storage, const std::vector<ir::Type>& types,
+                       const std::vector<unsigned>& order) {
   RegisterClass added{nonterminal, storage, ir::Type::none, {}, 0};
   for (const ir::Type type : types) {
     class_numbers_[index(type)] = classes.size() + 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "codegen/calling_convention.hpp"
 #include "codegen/frame.hpp"
 #include "codegen/matcher.hpp"
+#include "ir/production.hpp"
 #include "ir/target_info.hpp"
 
 namespace tessera::codegen {
@@ -37,36 +39,8 @@ struct RegisterClass {
   RegMask members;
 };
 
-/// How the selector makes one operand of an instruction.
-struct OperandSpec {
-  enum Kind : std::uint8_t {
-    result,
-    input,    ///< A subtree that is computed into a register first.
-    stacked,  ///< A subtree that is computed onto the machine's stack first.
-    form,     ///< A subtree that becomes part of the instruction.
-    value,    ///< That of the node itself.
-    temporary,
-  };
-  static constexpr std::uint8_t not_fixed = 0xFF;
-
-  /// From the rule's root to the node: two bits a step, lowest first, each an operand's position plus 1.
-  std::uint16_t path;
-  Kind kind;
-  std::uint8_t nonterminal;
-  std::uint8_t fixed_register;
-  bool may_be_in_frame;
-  bool is_tied;
-};
-
-struct Production {
-  RegMask clobbers;
-  std::uint32_t first_operand;
-  std::uint16_t operand_count;
-  std::uint16_t rule;
-  std::uint16_t cost;
-  bool has_early_result;
-  bool is_silent;  ///< It needs no instruction.
-};
+using ir::OperandSpec;
+using ir::Production;
 
 enum class Section : std::uint8_t { text, data, constants, relocated_constants, zeros };
 inline constexpr unsigned section_count = 5;
@@ -105,6 +79,10 @@ template <class Out>
 using Action = void (*)(Out&, Form);
 
 struct Target {
+  /// The description, for the tools that speak of its rules.
+  std::string_view description_name;
+  std::string_view description_text;
+
   ir::TargetInfo info;
   bool allows_unaligned_access = false;
   unsigned stack_alignment = 16;
@@ -114,19 +92,20 @@ struct Target {
 
   std::span<const RegisterInfo> registers;
   std::vector<RegisterClass> classes;
+  std::vector<std::string_view> own_operators;
 
   Matcher matcher;
   const Production* productions = nullptr;
   const OperandSpec* operand_specs = nullptr;
-  /// By rule. A description without encodings has no `encode_actions`.
-  const Action<Printer>* print_actions = nullptr;
-  const Action<Encoder>* encode_actions = nullptr;
+  /// Each runs the action of the form's rule. A description without encodings has no `encode`.
+  std::function<void(Printer&, Form)> print;
+  std::function<void(Encoder&, Form)> encode;
 
-  std::unique_ptr<Frame> (*make_frame)() = nullptr;
-  std::unique_ptr<CallingConvention> (*make_calling_convention)(Forest&) = nullptr;
+  std::function<std::unique_ptr<Frame>()> make_frame;
+  std::function<std::unique_ptr<CallingConvention>(Forest&)> make_calling_convention;
 
-  void add_class(unsigned nonterminal, Storage storage, std::initializer_list<ir::Type> types,
-                 std::initializer_list<unsigned> order);
+  void add_class(unsigned nonterminal, Storage storage, const std::vector<ir::Type>& types,
+                 const std::vector<unsigned>& order);
   bool holds(ir::Type type) const { return class_numbers_[index(type)] != 0; }
   /// `type` is one that the machine holds.
   unsigned class_number(ir::Type type) const { return class_numbers_[index(type)] - 1; }

@@ -1,6 +1,5 @@
 // One function for each rule, which reads the rule's operands in the order in which the selector stored them.
-#include <algorithm>
-
+#include "generator/production_tables.hpp"
 #include "generator/writers.hpp"
 
 namespace tessera::generator {
@@ -108,30 +107,6 @@ class ActionWriter {
 };
 
 }  // namespace
-
-std::optional<unsigned> spill_rule_for(const mdesc::Production& production, const mdesc::Grammar& grammar) {
-  const mdesc::Rule& rule = grammar.rule_of(production);
-  const auto needs_register = [](const Operand& operand) {
-    return operand.fixed_register || operand.kind == Operand::Kind::temporary;
-  };
-  if (!production.pattern.is_nonterminal() || std::ranges::any_of(rule.operands, needs_register))
-    return std::nullopt;
-  const Nonterminal& source = grammar.nonterminals[production.pattern.nonterminal];
-  if (source.kind != Nonterminal::Kind::registers) return std::nullopt;
-
-  for (const mdesc::Production& other : grammar.productions) {
-    const mdesc::Rule& candidate = grammar.rule_of(other);
-    const auto is_matched = [&](ir::Type type) {
-      return std::ranges::binary_search(other.pattern.terminals, ir::terminal(ir::Op::spill, type));
-    };
-    if (candidate.nonterminal == rule.nonterminal && std::ranges::all_of(source.types, is_matched) &&
-        candidate.operands[0].kind == Operand::Kind::spill && candidate.clobbers == 0 &&
-        std::ranges::none_of(candidate.operands, needs_register)) {
-      return other.rule;
-    }
-  }
-  return std::nullopt;
-}
 
 void write_actions(const mdesc::Grammar& grammar, CppText& out) {
   for (unsigned id = 0; id < grammar.records.size(); ++id) {

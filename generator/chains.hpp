@@ -7,12 +7,18 @@
 
 namespace tessera::generator {
 
+/// What makes one derivation better than another. A tile is an instruction's pattern with those of its
+/// operand nonterminals; ranking by its size alone gives the greedy selector known as maximal munch.
+enum class Ranking { least_cost, largest_tile };
+
 /// The cheapest way from one nonterminal to another by chain rules alone.
 struct Chain {
   unsigned from;
   unsigned to;
   unsigned cost;
   unsigned last_production;
+  bool
+      leaves_class;  ///< Whether one of its rules takes a class: what lies below is then another instruction.
 };
 
 /// Sorted by `from`. Both matchers try them once each, in this order, on the costs that the other rules gave,

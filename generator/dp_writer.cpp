@@ -25,8 +25,12 @@ std::string terminal_test(const std::vector<ir::Terminal>& terminals, const mdes
 
 class DpWriter {
  public:
-  DpWriter(const mdesc::Grammar& grammar, CppExpressions& guards, CppText& out)
-      : grammar_(grammar), guards_(guards), out_(out), chains_(cheapest_chains(grammar)) {}
+  DpWriter(const mdesc::Grammar& grammar, Ranking ranking, CppExpressions& guards, CppText& out)
+      : grammar_(grammar),
+        is_greedy_(ranking == Ranking::largest_tile),
+        guards_(guards),
+        out_(out),
+        chains_(cheapest_chains(grammar)) {}
 
   void write() {
     std::map<ir::Terminal, std::vector<unsigned>> by_terminal;
@@ -38,7 +42,8 @@ class DpWriter {
     for (const auto& [terminal, productions] : by_terminal) cases[productions].push_back(terminal);
 
     const std::size_t count = grammar_.nonterminals.size();
-    out_.line("inline void label_by_dp(std::span<const TreeNode> forest, Derivation* all) {{");
+    out_.line("inline void label_by_{}(std::span<const TreeNode> forest, Derivation* all) {{",
+              is_greedy_ ? "munch" : "dp");
     out_.line("  const TreeNode* const nodes = forest.data();");
     out_.line("  [[maybe_unused]] const auto cost = [all](std::size_t at, unsigned goal) {{");
     out_.line("    return cost_part(all[at * {} + goal]);\n  }};", count);
@@ -75,7 +80,9 @@ class DpWriter {
       out_.line("        [[maybe_unused]] const Derivation c{0} = cost_part(d{0});", goal);
     for (const Chain& chain : chains_) {
       if (!direct.contains(chain.from)) continue;
-      out_.line("        try_chain(d{}, c{}, {}, {});", chain.to, chain.from, chain.cost,
+      const std::string source = fmt::format("c{}", chain.from);
+      out_.line("        try_chain(d{}, {}, {}, {});", chain.to,
+                is_greedy_ && chain.leaves_class ? "next_tile(" + source + ")" : source, chain.cost,
                 chain.last_production);
     }
     for (const unsigned goal : derived) out_.line("        best[{0}] = d{0};", goal);
@@ -108,6 +115,7 @@ class DpWriter {
     const mdesc::Rule& rule = grammar_.rule_of(production);
     Candidate result;
     std::string cost = fmt::format("derivation({}, {})", rule.cost, number);
+    if (is_greedy_) cost += " + empty_tile";
     mdesc::Path path;
     add_node(production.pattern, path, result.tests, cost);
     for (const mdesc::Guard& guard : production.guards) result.tests.push_back(guards_.translate(guard));
@@ -118,9 +126,16 @@ class DpWriter {
   void add_node(const mdesc::Pattern& pattern, mdesc::Path& path, std::vector<std::string>& tests,
                 std::string& cost) {
     if (pattern.is_nonterminal()) {
-      cost += fmt::format(" + cost({}, {})", index_at(path), pattern.nonterminal);
+      const std::string below = fmt::format("cost({}, {})", index_at(path), pattern.nonterminal);
+      if (!is_greedy_) {
+        cost += " + " + below;
+        return;
+      }
+      tests.push_back(below + " < no_derivation");
+      if (!grammar_.nonterminals[pattern.nonterminal].is_class()) cost += " + " + below + " - empty_tile";
       return;
     }
+    if (is_greedy_) cost += " - tile_node";
     if (!path.empty()) tests.push_back(terminal_test(pattern.terminals, path));
     for (const mdesc::Expression& condition : pattern.conditions)
       tests.push_back(guards_.translate({{path}, condition}));
@@ -132,6 +147,7 @@ class DpWriter {
   }
 
   const mdesc::Grammar& grammar_;
+  bool is_greedy_;
   CppExpressions& guards_;
   CppText& out_;
   std::vector<Chain> chains_;
@@ -139,8 +155,8 @@ class DpWriter {
 
 }  // namespace
 
-void write_dp_matcher(const mdesc::Grammar& grammar, CppExpressions& guards, CppText& out) {
-  DpWriter(grammar, guards, out).write();
+void write_dp_matcher(const mdesc::Grammar& grammar, Ranking ranking, CppExpressions& guards, CppText& out) {
+  DpWriter(grammar, ranking, guards, out).write();
 }
 
 }  // namespace tessera::generator

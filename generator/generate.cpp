@@ -14,7 +14,8 @@ void write_operators(const mdesc::Grammar& grammar, CppText& out) {
   out.line("}}  // namespace op\n");
 }
 
-/// Writes `matcher`. It always holds the dynamic-programming matcher, which is the reference for the tables.
+/// Writes `make_matcher`. It always holds the dynamic-programming matcher, which is the reference for the
+/// tables.
 void write_matcher(const mdesc::Grammar& grammar, MatcherKind kind, Location start, Diagnostics& diagnostics,
                    CppText& out) {
   CppExpressions guards(grammar, CppExpressions::Purpose::guards);
@@ -29,13 +30,14 @@ void write_matcher(const mdesc::Grammar& grammar, MatcherKind kind, Location sta
                                              state_limit));
     }
   }
-  write_dp_matcher(grammar, guards, matchers);
+  write_dp_matcher(grammar, Ranking::least_cost, guards, matchers);
+  write_dp_matcher(grammar, Ranking::largest_tile, guards, matchers);
 
   out.line("using namespace tessera::codegen;\nusing arithmetic::Integer;");
   out.append(guards.definitions());
   out.append(matchers.text());
-  out.line("inline constexpr Matcher matcher{{{}, label_by_dp, {}}};", grammar.nonterminals.size(),
-           has_tables ? "label_by_tables, choices" : "nullptr, nullptr");
+  out.line("inline Matcher make_matcher() {{\n  return {{{}, label_by_dp, {}, label_by_munch}};\n}}",
+           grammar.nonterminals.size(), has_tables ? "label_by_tables, choices" : "nullptr, nullptr");
 }
 
 }  // namespace
@@ -64,7 +66,7 @@ std::string generate(const SourceFile& description, MatcherKind matcher, Diagnos
   out.line("namespace {}::generated {{", space);
   write_matcher(grammar, matcher, description.start, diagnostics, out);
   write_actions(grammar, out);
-  write_target(grammar, out);
+  write_target(grammar, description, out);
   out.line("}}  // namespace {}::generated\n", space);
   out.line("const tessera::codegen::Target& {}::target() {{", space);
   out.line("  static const codegen::Target made = generated::make_target();\n  return made;\n}}\n#endif");

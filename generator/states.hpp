@@ -10,11 +10,12 @@
 #include <vector>
 
 #include "generator/normal_form.hpp"
+#include "ir/tree_node.hpp"
 
 namespace tessera::generator {
 
 inline constexpr unsigned state_limit = 4000;
-inline constexpr unsigned no_production = 0xFFFF;
+using ir::no_production;
 
 struct Transition {
   unsigned state;

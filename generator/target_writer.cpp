@@ -1,60 +1,25 @@
-#include <algorithm>
-
+#include "generator/production_tables.hpp"
 #include "generator/writers.hpp"
 
 namespace tessera::generator {
 namespace {
 
 using mdesc::Nonterminal;
-using mdesc::Operand;
-
-/// The name of a `codegen::OperandSpec::Kind`, or nothing for what the selector need not store.
-std::string_view spec_kind(const Operand& operand, const mdesc::Grammar& grammar) {
-  switch (operand.kind) {
-    case Operand::Kind::result: return "result";
-    case Operand::Kind::temporary: return "temporary";
-    case Operand::Kind::size:
-    case Operand::Kind::source_size: return "";
-    case Operand::Kind::subtree: break;
-    default: return "value";
-  }
-  const Nonterminal& nonterminal = grammar.nonterminals[operand.nonterminal];
-  if (nonterminal.kind == Nonterminal::Kind::operand) return "form";
-  return nonterminal.is_allocated() ? "input" : "stacked";
-}
-
-unsigned packed(const mdesc::Path& path) {
-  unsigned bits = 0;
-  for (std::size_t step = 0; step < path.size(); ++step) bits |= (path[step] + 1) << 2 * step;
-  return bits;
-}
-
-/// Whether the rule's instruction would be empty, whatever its operands.
-bool is_silent(const mdesc::Rule& rule, const mdesc::Grammar& grammar) {
-  const auto is_form = [&](const Operand& operand) { return spec_kind(operand, grammar) == "form"; };
-  return rule.action.type.kind == mdesc::ValueType::nothing && std::ranges::none_of(rule.operands, is_form) &&
-         (rule.tied_operand || !grammar.nonterminals[rule.nonterminal].is_allocated());
-}
 
 void write_productions(const mdesc::Grammar& grammar, CppText& out) {
+  const ProductionTables tables = tabulate_productions(grammar);
   std::vector<std::string> specs;
+  specs.reserve(tables.operand_specs.size());
+  for (const ir::OperandSpec& spec : tables.operand_specs) {
+    specs.push_back(fmt::format("{{{}, OperandSpec::Kind({}), {}, {}, {}, {}}}", spec.path, +spec.kind,
+                                spec.nonterminal, spec.fixed_register, spec.may_be_in_frame, spec.is_tied));
+  }
   std::vector<std::string> productions;
-  for (const mdesc::Production& production : grammar.productions) {
-    const mdesc::Rule& rule = grammar.rule_of(production);
-    const bool may_be_spilled = spill_rule_for(production, grammar).has_value();
-    const std::size_t first = specs.size();
-    for (unsigned number = 0; number < rule.operands.size(); ++number) {
-      const Operand& operand = rule.operands[number];
-      const std::string_view kind = spec_kind(operand, grammar);
-      if (kind.empty()) continue;
-      specs.push_back(fmt::format("{{{}, OperandSpec::{}, {}, {}, {}, {}}}",
-                                  packed(production.operand_paths[number]), kind, operand.nonterminal,
-                                  operand.fixed_register.value_or(0xFF), may_be_spilled,
-                                  rule.tied_operand == number));
-    }
-    productions.push_back(fmt::format("{{{:#x}U, {}, {}, {}, {}, {}, {}}}", rule.clobbers, first,
-                                      specs.size() - first, production.rule, rule.cost, rule.has_early_result,
-                                      is_silent(rule, grammar)));
+  productions.reserve(tables.productions.size());
+  for (const ir::Production& production : tables.productions) {
+    productions.push_back(fmt::format("{{{:#x}U, {}, {}, {}, {}, {}, {}}}", production.clobbers,
+                                      production.first_operand, production.operand_count, production.rule,
+                                      production.cost, production.has_early_result, production.is_silent));
   }
   out.array("OperandSpec", "operand_specs", specs);
   out.array("Production", "productions", productions);
@@ -96,14 +61,12 @@ std::string setting_value(const mdesc::Setting& setting) {
   std::vector<std::string> values;
   values.reserve(setting.integers.size() + setting.texts.size());
   for (const std::int64_t number : setting.integers) values.push_back(std::to_string(number));
-  for (const std::string& text : setting.texts) {
+  for (auto text = setting.texts.begin(); text != setting.texts.end(); ++text) {
     if (setting.kind == Kind::macros) {
-      const std::size_t equals = text.find('=');
-      const std::string body = equals == std::string::npos ? "1" : text.substr(equals + 1);
-      values.push_back(
-          fmt::format("std::pair({}, {})", string_literal(text.substr(0, equals)), string_literal(body)));
+      const std::string name = string_literal(*text++);
+      values.push_back(fmt::format("std::pair({}, {})", name, string_literal(*text)));
     } else {
-      values.push_back(setting.kind == Kind::type ? "ir::Type::" + text : string_literal(text));
+      values.push_back(setting.kind == Kind::type ? "ir::Type::" + *text : string_literal(*text));
     }
   }
   return setting.is_list ? fmt::format("{{{}}}", fmt::join(values, ", ")) : values[0];
@@ -123,20 +86,26 @@ void write_target_declarations(const mdesc::Grammar& grammar, CppText& out) {
   out.line("std::unique_ptr<codegen::CallingConvention> make_calling_convention(codegen::Forest& forest);");
 }
 
-void write_target(const mdesc::Grammar& grammar, CppText& out) {
+void write_target(const mdesc::Grammar& grammar, const SourceFile& description, CppText& out) {
   write_productions(grammar, out);
   write_registers(grammar, out);
   out.line("inline Target make_target() {{\n  Target target;");
+  out.line("  target.description_name = {};", string_literal(description.name));
+  out.line("  target.description_text = {{{}, {}}};", string_literal(description.text),
+           description.text.size());
   out.line("  target.info.name = {};", string_literal(grammar.name));
   for (const mdesc::Setting& setting : grammar.settings)
     out.line("  target.{} = {};", setting.member, setting_value(setting));
   write_classes(grammar, out);
+  for (const mdesc::OwnOperator& own : grammar.operators)
+    out.line("  target.own_operators.emplace_back({});", string_literal(own.name));
   out.line("  target.registers = {{registers, {}}};", grammar.registers.size());
-  out.line("  target.matcher = matcher;");
+  out.line("  target.matcher = make_matcher();");
   out.line("  target.productions = productions;");
   out.line("  target.operand_specs = operand_specs;");
-  out.line("  target.print_actions = printer::actions;");
-  if (grammar.has_encodings) out.line("  target.encode_actions = encoder::actions;");
+  out.line("  target.print = [](Printer& out, Form form) {{ printer::actions[form.rule](out, form); }};");
+  if (grammar.has_encodings)
+    out.line("  target.encode = [](Encoder& out, Form form) {{ encoder::actions[form.rule](out, form); }};");
   out.line("  target.make_frame = make_frame;");
   out.line("  target.make_calling_convention = make_calling_convention;");
   out.line("  return target;\n}}");

@@ -60,6 +60,7 @@ class Builder {
   void store(Value address, Value value, Access access = {});
   void copy_memory(Value destination, Value source, Value size, std::uint32_t alignment);
   void zero_memory(Value destination, Value size, std::uint32_t alignment);
+  void fence() { append({.op = Op::fence}); }
   Value allocate(Value size, std::uint32_t alignment);
   Value stack_save();
   void stack_restore(Value saved);

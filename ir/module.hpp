@@ -73,6 +73,7 @@ struct Passed {
   bool operator==(const Passed&) const = default;
 };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a small_vector that is moved needs no memory.
 struct Signature {
   static constexpr std::uint32_t not_variadic = UINT32_MAX;
 

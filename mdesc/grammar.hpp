@@ -140,7 +140,7 @@ struct Setting {
   Kind kind;
   bool is_list;
   std::vector<std::int64_t> integers{};
-  std::vector<std::string> texts{};
+  std::vector<std::string> texts{};  ///< For macros, each name and then its body.
 };
 
 struct Grammar {

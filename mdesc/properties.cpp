@@ -15,61 +15,17 @@ struct Property {
   std::string_view name;
   std::string_view member;
   Kind kind;
-  unsigned count = 1;
-  std::int64_t greatest = 1;
-  /// For a directive: what may stand in braces. The setting is then a format for {fmt}.
-  std::vector<std::string_view> placeholders{};
+  unsigned count;
+  std::int64_t greatest;
+  std::vector<std::string_view> placeholders;
 };
-
-Property directive(std::string_view name, std::string_view member,
-                   std::vector<std::string_view> placeholders) {
-  return {name, member, Kind::texts, 1, 0, std::move(placeholders)};
-}
 
 const std::vector<Property>& properties() {
   static const std::vector<Property> all{
-      {"aliases", "info.aliases", Kind::texts, any_count},
-      {"triple", "info.triple", Kind::texts},
-      {"macros", "info.macros", Kind::macros, any_count},
-      {"include_folders", "info.include_folders", Kind::texts, any_count},
-      {"linker", "info.linker", Kind::texts, any_count},
-      {"runner", "info.runner", Kind::texts, any_count},
-
-      {"pointer", "info.layout.pointer", Kind::type},
-      {"int", "info.layout.c_int", Kind::type},
-      {"long", "info.layout.c_long", Kind::type},
-      {"long_double", "info.layout.long_double", Kind::type},
-      {"alignments", "info.layout.alignments", Kind::integers, ir::value_types.size(), 16},
-      {"big_endian", "info.layout.big_endian", Kind::integers},
-      {"char_is_signed", "info.layout.char_is_signed", Kind::integers},
-      {"wchar_is_signed", "info.layout.wchar_is_signed", Kind::integers},
-      {"va_list_size", "info.layout.va_list_size", Kind::integers, 1, UINT8_MAX},
-      {"va_list_is_array", "info.layout.va_list_is_array", Kind::integers},
-
-      {"unaligned_access", "allows_unaligned_access", Kind::integers},
-      {"stack_alignment", "stack_alignment", Kind::integers, 1, 4096},
-      {"function_alignment", "function_alignment", Kind::integers, 1, 4096},
-      {"elf_machine", "elf.machine", Kind::integers, 1, UINT16_MAX},
-      {"elf_flags", "elf.flags", Kind::integers, 1, UINT32_MAX},
-      {"elf_address_relocation", "elf.address_relocation", Kind::integers, 1, UINT32_MAX},
-      {"padding_byte", "elf.padding_byte", Kind::integers, 1, UINT8_MAX},
-
-      {"spell_register_prefix", "spelling.register_prefix", Kind::texts},
-      {"spell_private_prefix", "spelling.private_prefix", Kind::texts},
-      {"spell_file_start", "spelling.file_start", Kind::texts},
-      {"spell_file_end", "spelling.file_end", Kind::texts},
-      {"spell_sections", "spelling.sections", Kind::texts, 5},
-      directive("spell_label", "spelling.label", {"name"}),
-      directive("spell_global", "spelling.global", {"name"}),
-      directive("spell_weak", "spelling.weak", {"name"}),
-      directive("spell_hidden", "spelling.hidden", {"name"}),
-      directive("spell_function", "spelling.function", {"name"}),
-      directive("spell_object", "spelling.object", {"name"}),
-      directive("spell_end", "spelling.end", {"name"}),
-      directive("spell_align", "spelling.align", {"bytes", "log2"}),
-      directive("spell_bytes", "spelling.bytes", {"values"}),
-      directive("spell_zeros", "spelling.zeros", {"count"}),
-      directive("spell_address", "spelling.address", {"value", "bytes"}),
+#define PROPERTY(name, member, kind, count, greatest, ...) \
+  {#name, #member, Kind::kind, count, greatest, {__VA_ARGS__}},
+#include "mdesc/properties.def"
+#undef PROPERTY
   };
   return all;
 }
@@ -134,6 +90,11 @@ void check_property(const syntax::Values& source, ExpressionChecker& expressions
       setting.integers.push_back(integer_of(value, *property, expressions));
     } else if (property->kind == Kind::type) {
       setting.texts.emplace_back(ir::name(type_of(value, *property)));
+    } else if (property->kind == Kind::macros) {
+      const std::string text = text_of(value, *property);
+      const std::size_t equals = text.find('=');
+      setting.texts.push_back(text.substr(0, equals));
+      setting.texts.push_back(equals == std::string::npos ? "1" : text.substr(equals + 1));
     } else {
       setting.texts.push_back(text_of(value, *property));
     }

@@ -24,8 +24,9 @@ Forests cut_into_trees(ir::Module module, const codegen::Target& target) {
   return forests;
 }
 
-void label(benchmark::State& state, const Forests& forests, const codegen::Matcher& matcher, bool use_dp) {
-  codegen::Labelling labelling(matcher, use_dp);
+void label(benchmark::State& state, const Forests& forests, const codegen::Matcher& matcher,
+           codegen::MatcherKind kind) {
+  codegen::Labelling labelling(matcher, kind);
   for ([[maybe_unused]] const auto round : state) {
     for (const std::vector<codegen::TreeNode>& nodes : forests) {
       labelling.label(nodes);
@@ -57,8 +58,10 @@ int main(int count, char** arguments) {
     const codegen::Target& target = *targets::all().front();
     const Forests forests =
         cut_into_trees(c::translate({files.load(arguments[1]), {}, target.info, files, diagnostics}), target);
-    benchmark::RegisterBenchmark("label/tables", label, std::cref(forests), target.matcher, false);
-    benchmark::RegisterBenchmark("label/dp", label, std::cref(forests), target.matcher, true);
+    benchmark::RegisterBenchmark("label/tables", label, std::cref(forests), target.matcher,
+                                 codegen::MatcherKind::tables);
+    benchmark::RegisterBenchmark("label/dp", label, std::cref(forests), target.matcher,
+                                 codegen::MatcherKind::dp);
     benchmark::RunSpecifiedBenchmarks();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", diagnostics.has_errors() ? diagnostics.text().c_str() : error.what());

@@ -23,7 +23,7 @@ std::uint32_t Encoder::run(const MachineFunction& function, const Instruction& i
   instruction_start_ = size();
   distance_from_start_ = distance;
   start_reading(function, instruction);
-  target().encode_actions[instruction.form.rule](*this, instruction.form);
+  target().encode(*this, instruction.form);
   return size() - instruction_start_;
 }
 

@@ -72,7 +72,7 @@ class ObjectWriter final : public Writer {
 
 std::unique_ptr<Writer> make_object_writer(const Target& target, const ir::Module& module) {
   const ir::DataLayout& layout = target.info.layout;
-  if (target.encode_actions == nullptr || layout.pointer != ir::Type::i64 || layout.big_endian) {
+  if (!target.encode || layout.pointer != ir::Type::i64 || layout.big_endian) {
     throw InputError(
         "this target writes only assembly: objects need encodings and a 64-bit little-endian machine");
   }

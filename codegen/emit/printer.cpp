@@ -27,7 +27,7 @@ bool is_unquotable(char c) {
 void Printer::print(const MachineFunction& function, const Instruction& instruction) {
   function_ = &function;
   start_reading(function, instruction);
-  target().print_actions[instruction.form.rule](*this, instruction.form);
+  target().print(*this, instruction.form);
 }
 
 std::string Printer::name_of(ir::SymbolId symbol) const {

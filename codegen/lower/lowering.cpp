@@ -136,6 +136,10 @@ void Lowering::perform(Value value, const Node& node) {
                          node.access.alignment());
     case Op::zero_memory:
       return zero_memory(forest_, convention_, operand(node, 0), operand(node, 1), node.access.alignment());
+    case Op::fence:
+      if (!coverage_.covers({Op::fence, Type::none, Type::none}))
+        return call_routine(forest_, convention_, "__sync_synchronize", {});
+      return forest_.perform(forest_.operation(Op::fence, Type::none, Tree::none));
     case Op::allocate: return keep(value, allocate(node));
     case Op::stack_save: return keep(value, frame_.stack_pointer(forest_));
     case Op::stack_restore: return frame_.set_stack_pointer(forest_, held(0));

@@ -30,13 +30,6 @@ bool is_small(const Forest& forest, Tree size, std::uint64_t alignment) {
                                               inline_piece_limit * widest_piece(forest, alignment);
 }
 
-void call_routine(Forest& forest, CallingConvention& convention, const std::string& name,
-                  const std::array<Tree, 3>& arguments) {
-  ir::Signature signature;
-  for (const Tree argument : arguments) signature.parameters.push_back({forest.type_of(argument)});
-  convention.call(signature, forest.symbol(forest.symbols().routine(name)), arguments, {});
-}
-
 /// How far up in a value of `size` bytes its piece at `offset` lies.
 std::int64_t bit_position(const Forest& forest, unsigned size, Type piece, std::uint64_t offset) {
   return 8 * (forest.target().info.layout.big_endian ? size - offset - byte_width(piece) : offset);
@@ -47,6 +40,13 @@ Tree shifted(Forest& forest, Op op, Tree value, std::int64_t bits) {
 }
 
 }  // namespace
+
+void call_routine(Forest& forest, CallingConvention& convention, const std::string& name,
+                  std::initializer_list<Tree> arguments) {
+  ir::Signature signature;
+  for (const Tree argument : arguments) signature.parameters.push_back({forest.type_of(argument)});
+  convention.call(signature, forest.symbol(forest.symbols().routine(name)), arguments, {});
+}
 
 void copy_memory(Forest& forest, CallingConvention& convention, Tree destination, Tree source, Tree size,
                  std::uint64_t alignment) {

@@ -5,6 +5,10 @@
 
 namespace tessera::codegen {
 
+/// Calls a function of the C library or of libgcc, and ignores its result.
+void call_routine(Forest& forest, CallingConvention& convention, const std::string& name,
+                  std::initializer_list<Tree> arguments);
+
 /// Small areas are handled in line; others call the C library.
 void copy_memory(Forest& forest, CallingConvention& convention, Tree destination, Tree source, Tree size,
                  std::uint64_t alignment);

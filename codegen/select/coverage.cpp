@@ -44,6 +44,7 @@ bool Coverage::derives(const TreeNode& root) {
   const std::uint32_t at = add(root);
   labelling_.label(nodes_);
   nodes_.resize(1);
+  if (root.type == Type::none) return labelling_.production(at, statement_nonterminal) != no_production;
   return target_.holds(root.type) &&
          labelling_.production(at, target_.class_of(root.type).nonterminal) != no_production;
 }

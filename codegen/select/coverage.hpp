@@ -7,7 +7,7 @@ namespace tessera::codegen {
 /// Asks a target's matcher what its description can do without help.
 class Coverage {
  public:
-  explicit Coverage(const Target& target) : target_(target), labelling_(target.matcher, false) {}
+  explicit Coverage(const Target& target) : target_(target), labelling_(target.matcher) {}
 
   /// Whether the operator can be computed from any operands.
   bool covers(ir::TypedOperator op) {

@@ -37,10 +37,11 @@ std::string describe(const TreeNode* nodes, const TreeNode& node, unsigned depth
 
 }  // namespace
 
-Selector::Selector(const Target& target, MachineFunction& function, bool use_dp)
+Selector::Selector(const Target& target, MachineFunction& function, MatcherKind matcher, Observer* observer)
     : target_(target),
       function_(function),
-      labelling_(target.matcher, use_dp),
+      observer_(observer),
+      labelling_(target.matcher, matcher),
       widest_of_nonterminal_(target.matcher.nonterminal_count) {
   copy_rules_.fill(no_production);
   for (const RegisterClass& home : target.classes) widest_of_nonterminal_[home.nonterminal] = home.widest;
@@ -60,6 +61,7 @@ void Selector::reduce(const Forest& forest) {
       reduce_root(root);
     }
     blocks.back().end = function_.instructions.size();
+    if (observer_ != nullptr) observer_->on_root(root, function_);
   }
 }
 
@@ -117,6 +119,7 @@ Reg Selector::reduce_value(std::uint32_t node, unsigned nonterminal, Reg wanted)
 const Production& Selector::production_at(std::uint32_t node, unsigned nonterminal) const {
   const std::uint16_t number = labelling_.production(node, nonterminal);
   if (number == no_production) report_gap(node);
+  if (observer_ != nullptr) observer_->on_production(target_.productions[number]);
   return target_.productions[number];
 }
 
@@ -249,7 +252,7 @@ void Selector::copy(Reg destination, Reg source, Type type) {
 std::uint16_t Selector::find_copy_rule(Type type) const {
   const std::array<TreeNode, 3> nodes{
       {{}, {ir::terminal(Op::reg, type), type}, {ir::terminal(Op::copy, type), type, type, {1}}}};
-  Labelling labelling(target_.matcher, false);
+  Labelling labelling(target_.matcher);
   labelling.label(nodes);
   const std::uint16_t number = labelling.production(2, target_.class_of(type).nonterminal);
   if (number != no_production) {

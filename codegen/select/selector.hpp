@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codegen/observer.hpp"
 #include "codegen/target.hpp"
 
 namespace tessera::codegen {
@@ -8,7 +9,7 @@ namespace tessera::codegen {
 /// tied and fixed operands need.
 class Selector {
  public:
-  Selector(const Target& target, MachineFunction& function, bool use_dp);
+  Selector(const Target& target, MachineFunction& function, MatcherKind matcher, Observer* observer);
 
   void label(const Forest& forest);
   /// Throws `InputError` for a tree that the description cannot cover.
@@ -54,6 +55,7 @@ class Selector {
 
   const Target& target_;
   MachineFunction& function_;
+  Observer* observer_;
   Labelling labelling_;
   std::array<std::uint16_t, ir::type_count> copy_rules_{};
   std::vector<ir::Type> widest_of_nonterminal_;

@@ -19,10 +19,10 @@ inline ir::Module module_of(const std::string& c_source, const codegen::Target& 
 }
 
 inline std::string listing_of(const std::string& c_source, const codegen::Target& target,
-                              bool use_dp = false) {
+                              codegen::MatcherKind matcher = codegen::MatcherKind::tables) {
   ir::Module module = module_of(c_source, target);
   const auto writer = codegen::make_assembly_writer(target, module);
-  codegen::BackEnd(target, module, {.use_dp = use_dp}).write_module(*writer);
+  codegen::BackEnd(target, module, {.matcher = matcher}).write_module(*writer);
   return writer->finish();
 }
 

@@ -15,8 +15,8 @@ using ::testing::ThrowsMessage;
 
 /// `source` defines `int f(int)`.
 void expect_agreement(const std::string& source, std::int32_t at_ten) {
-  for (const bool use_dp : {false, true}) {
-    Evaluator evaluator(listing_of(source, target(), use_dp));
+  for (const auto matcher : {codegen::MatcherKind::tables, codegen::MatcherKind::dp}) {
+    Evaluator evaluator(listing_of(source, target(), matcher));
     ir::Interpreter interpreter(module_of(source, target()));
     for (const std::int32_t argument : {10, 0, 1, 2, 7, 13}) {
       const std::int32_t result = evaluator.call("f", argument);

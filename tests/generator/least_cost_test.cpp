@@ -143,8 +143,8 @@ TEST(LeastCost, BothMatchersAgreeWithExhaustiveSearch) {
 
     const std::int64_t least = judge.least_cost(goal);
     covered += least < impossible ? 1 : 0;
-    for (const bool use_dp : {false, true}) {
-      codegen::Labelling labelling(random_matchers[grammar_seed], use_dp);
+    for (const auto kind : {codegen::MatcherKind::tables, codegen::MatcherKind::dp}) {
+      codegen::Labelling labelling(random_matchers[grammar_seed], kind);
       labelling.label(nodes);
       RC_ASSERT(judge.chosen_cost(labelling, goal) == least);
     }

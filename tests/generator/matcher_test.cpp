@@ -12,7 +12,7 @@ using ::testing::Not;
 
 constexpr unsigned reg = 0;
 
-class EitherMatcher : public ::testing::TestWithParam<bool> {
+class EitherMatcher : public ::testing::TestWithParam<MatcherKind> {
  protected:
   std::uint32_t add(ir::Terminal terminal, std::uint32_t a = 0, std::uint32_t b = 0, std::int64_t value = 0) {
     nodes_.push_back({.terminal = terminal, .kids = {a, b}, .value = value});
@@ -21,6 +21,7 @@ class EitherMatcher : public ::testing::TestWithParam<bool> {
   std::uint32_t leaf(std::int64_t value) { return add(op::leaf, 0, 0, value); }
 
   unsigned rule_at(std::uint32_t node) const {
+    const Matcher matcher = make_matcher();
     Labelling labelling(matcher, GetParam());
     labelling.label(nodes_);
     return labelling.production(node, reg);
@@ -53,7 +54,7 @@ TEST_P(EitherMatcher, TestsALeafAtTheEdgeOfItsGuard) {
   EXPECT_EQ(rule_at(add(op::pair, leaf(0), leaf(std::int64_t{INT32_MIN} - 1))), 5U);
 }
 
-INSTANTIATE_TEST_SUITE_P(TablesAndDp, EitherMatcher, ::testing::Bool());
+INSTANTIATE_TEST_SUITE_P(TablesAndDp, EitherMatcher, ::testing::Values(MatcherKind::tables, MatcherKind::dp));
 
 TEST(Generate, FallsBackOnDpWhenTheStatesDoNotClose) {
   SourceFiles files;

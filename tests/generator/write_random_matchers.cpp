@@ -16,9 +16,9 @@ int main(int, char** arguments) {
       const std::string name = fmt::format("random{}", seed);
       const SourceFile& file = files.add(name + ".mdesc", description_of(testing::make_random_grammar(seed)));
       header += generator::generate(file, generator::MatcherKind::tables, diagnostics);
-      list += fmt::format("tessera::targets::{}::matcher,\n", name);
+      list += fmt::format("tessera::targets::{}::make_matcher(),\n", name);
     }
-    write_file(arguments[1], header + "inline constexpr std::array random_matchers{\n" + list + "};\n");
+    write_file(arguments[1], header + "inline const std::array random_matchers{\n" + list + "};\n");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s%s\n", diagnostics.text().c_str(), error.what());
     return 1;

@@ -12,15 +12,15 @@
 namespace tessera::testing {
 namespace {
 
-const ir::TargetInfo& host() {
+const Target& host() {
   return *known_targets().front();
 }
 
 void expect_agreement(unsigned seed) {
-  const ir::Module module = make_random_module(host().layout, seed);
+  const ir::Module module = make_random_module(host().info.layout, seed);
   ir::verify(module);
   const std::string object = compile(module, host(), {.for_shared_library = true});
-  EXPECT_TRUE(object == compile(module, host(), {.matcher = Matcher::dp, .for_shared_library = true}));
+  EXPECT_TRUE(object == compile(module, host(), {.matcher = MatcherKind::dp, .for_shared_library = true}));
 
   const cli::TemporaryFolder folder;
   write_file(folder.path_of("random.o"), object);

@@ -95,6 +95,7 @@ class Describer {
   Line operator()(const expr::Intrinsic& node) const {
     using enum expr::Intrinsic::Kind;
     if (node.kind == trap) return {"trap"};
+    if (node.kind == fence) return {"fence"};
     return {node.kind == allocate          ? "alloca"
             : node.kind == start_arguments ? "va_start"
                                            : "va_arg",

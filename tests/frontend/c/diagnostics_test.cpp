@@ -254,8 +254,8 @@ TEST_F(DiagnosticsTest, WhatIsNotSupportedIsRefused) {
           {"void f() { void g() @{} }", "nested functions are not supported"},
           {"void f() { @__builtin_return_address(0); }",
            "the built-in function '__builtin_return_address' is not supported"},
-          {"void f() { @__sync_synchronize(); }",
-           "atomic operations such as '__sync_synchronize' are not supported"},
+          {"void f() { @__sync_lock_release(0); }",
+           "atomic operations such as '__sync_lock_release' are not supported"},
           {"double d = @2i;", "complex numbers are not supported"},
       });
 }

@@ -46,6 +46,7 @@ int main(int argc, char** argv) {
 
   char* text = __builtin_alloca(argc + 7);
   __builtin_strcpy(text, "stack");
+  __sync_synchronize();
   __builtin_printf("%s %d %g\n", text, (int)__builtin_strlen(text), __builtin_sqrtf(one * 4));
   printf("%d %d %d\n", __builtin_constant_p(1 + 2), __builtin_constant_p(argc), (int)__builtin_expect(argc, 0));
   if (argc < 0) __builtin_unreachable();

@@ -7,6 +7,8 @@
 namespace tessera::c {
 namespace {
 
+constexpr std::string_view fence_name = "__sync_synchronize";
+
 const BuiltinFunction* find_without_prefix(std::string_view text) {
   for (const auto table : {general_builtins(), integer_builtins(), floating_builtins()}) {
     for (const BuiltinFunction& builtin : table) {
@@ -19,7 +21,7 @@ const BuiltinFunction* find_without_prefix(std::string_view text) {
 }  // namespace
 
 bool supports_builtin(std::string_view name) {
-  if (!name.starts_with(builtin_prefix)) return is_library_function(name);
+  if (!name.starts_with(builtin_prefix)) return name == fence_name || is_library_function(name);
   if (std::find(token_spellings.begin(), token_spellings.end(), name) != token_spellings.end()) return true;
   name.remove_prefix(builtin_prefix.size());
   return find_without_prefix(name) || is_library_function(name);
@@ -29,7 +31,8 @@ BuiltinFunctions::BuiltinFunctions(SharedState& shared, Conversions& conversions
     : Analyser(shared), conversions_(conversions), calls_(calls) {
   // No library has `alloca`, and programs built with gcc use `fabs` without linking the one that has it.
   Interner& names = shared.program.names;
-  plain_names_ = {names.intern("alloca"), names.intern("fabs"), names.intern("fabsf"), names.intern("fabsl")};
+  plain_names_ = {names.intern("alloca"), names.intern("fabs"), names.intern("fabsf"), names.intern("fabsl"),
+                  names.intern(fence_name)};
 }
 
 /// Whether the name is undeclared, or declared as an external function that agrees with the library's.

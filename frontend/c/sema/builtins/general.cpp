@@ -63,6 +63,10 @@ ExprId trap(Expansion& use) {
   return intrinsic(use, void_type, Kind::trap);
 }
 
+ExprId fence(Expansion& use) {
+  return intrinsic(use, void_type, Kind::fence);
+}
+
 ExprId allocate(Expansion& use) {
   ++use.shared().function.alloca_count;
   const ExprId size = use.converted(0, use.types().size_type());
@@ -97,6 +101,7 @@ constexpr auto table = std::to_array<BuiltinFunction>({
     {"classify_type", 1, classify_type},
     {"trap", 0, trap},
     {"unreachable", 0, trap},
+    {"__sync_synchronize", 0, fence},
     {"alloca", 1, allocate},
     {"va_start", 2, start_arguments},
     {"va_end", 1, end_arguments},

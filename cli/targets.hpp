@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/described/described_target.hpp"
+
+namespace tessera::cli {
+
+/// `name` is that of a built target, or the path of a description.
+std::shared_ptr<const DescribedTarget> open_described(const std::string& name);
+/// The same, for a machine, without reading the description of a built target.
+std::shared_ptr<const Target> open_target(const std::string& name);
+
+}  // namespace tessera::cli
