@@ -1,4 +1,4 @@
 tessera_component(mdesc
-  SOURCES check_declarations.cpp check_expression.cpp check_pattern.cpp check_rule.cpp expression.cpp
-          parse_description.cpp parse_expression.cpp productions.cpp properties.cpp
+  SOURCES check_burg.cpp check_declarations.cpp check_expression.cpp check_pattern.cpp check_rule.cpp
+          expression.cpp parse_burg.cpp parse_description.cpp parse_expression.cpp productions.cpp properties.cpp
   USES tessera_operators)

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 
+#include "mdesc/check_burg.hpp"
 #include "mdesc/check_rule.hpp"
 #include "mdesc/grammar.hpp"
 #include "mdesc/productions.hpp"
@@ -183,7 +184,7 @@ class DescriptionChecker {
     }
     refuse_ir_operator(source.name);
     names_.operators.declare(source.name, grammar_.operators.size());
-    grammar_.operators.push_back({source.name.text, static_cast<unsigned>(count)});
+    grammar_.operators.push_back({source.name.text, static_cast<unsigned>(count), source.name.location});
   }
 
   ValueType value_type(const std::optional<Word>& name) const {
@@ -253,6 +254,7 @@ class DescriptionChecker {
     refuse_ir_operator(name);
     if (names_.operators.find(name.text) != nullptr) fail(name.location, "'{}' is an operator", name.text);
     names_.nonterminals.declare(name, id);
+    nonterminal.location = name.location;
     grammar_.nonterminals.push_back(std::move(nonterminal));
     return id;
   }
@@ -303,16 +305,20 @@ class DescriptionChecker {
   std::size_t rounds_ = 0;
 };
 
+bool is_in_burg_format(const SourceFile& file) {
+  const std::size_t first = file.text.find_first_not_of(" \t\r\n\f");
+  return file.name.ends_with(".brg") || (first != std::string::npos && file.text[first] == '%');
+}
+
 }  // namespace
 
 Grammar read(const SourceFile& file, Diagnostics& diagnostics) {
-  syntax::Description source;
   try {
-    source = syntax::parse(file);
+    if (is_in_burg_format(file)) return burg::check(burg::parse(file), file, diagnostics);
+    return DescriptionChecker(syntax::parse(file), file, diagnostics).check();
   } catch (const Mistake& mistake) {
     diagnostics.fatal(mistake.location, mistake.message);
   }
-  return DescriptionChecker(source, file, diagnostics).check();
 }
 
 }  // namespace tessera::mdesc

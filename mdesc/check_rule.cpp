@@ -176,9 +176,16 @@ class RuleChecker {
     }
   }
 
+  void name_action(const syntax::Expression& action) {
+    if (action.kind != syntax::Expression::Kind::name)
+      fail(action.location, "outside a 'machine', an action is only the name of a C++ function");
+    rule_.action_name = scope_.resolve({action.location, action.text}).text;
+  }
+
   void check_action() {
-    if (source_.action) {
-      if (!grammar_.is_machine) fail(source_.action->location, "only the rules of a 'machine' have actions");
+    if (!grammar_.is_machine) {
+      if (source_.action) name_action(*source_.action);
+    } else if (source_.action) {
       rule_.action = expressions_.check_action(*source_.action, scope_, left().value);
       if (prints_label_position(rule_.action, grammar_.functions)) {
         fail(source_.action->location, "'distance' and 'offset' can be used only after 'enc'");

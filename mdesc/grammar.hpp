@@ -41,9 +41,10 @@ struct Nonterminal {
 
   std::string name;
   Kind kind;
-  ValueType value{ValueType::code};   ///< What an operand's actions give.
-  std::vector<ir::Type> types{};      ///< What a class holds.
-  std::vector<unsigned> registers{};  ///< In the order in which to allocate them.
+  ValueType value{ValueType::code};    ///< What an operand's actions give.
+  std::vector<ir::Type> types{};       ///< What a class holds.
+  std::vector<unsigned> registers{};   ///< In the order in which to allocate them.
+  Location location = Location::none;  ///< Of its declaration, or else of its first rule.
 
   bool is_class() const { return kind != Kind::statement && kind != Kind::operand; }
   /// Whether it is a class whose values instructions name.
@@ -53,6 +54,8 @@ struct Nonterminal {
 struct OwnOperator {
   std::string name;
   unsigned operand_count;
+  Location location = Location::none;
+  unsigned external_number = 0;  ///< In iburg's format.
 };
 
 struct Record {
@@ -98,6 +101,9 @@ struct Rule {
   /// Whether `size` is that of the root's operand, as for a comparison or a store.
   bool is_sized_by_source = false;
   Expression action{};
+  /// Outside a machine: the function of the user's that is its action, if it has one.
+  std::string action_name{};
+  unsigned external_number = 0;  ///< In iburg's format.
 };
 
 struct Pattern {
@@ -143,6 +149,12 @@ struct Setting {
   std::vector<std::string> texts{};  ///< For macros, each name and then its body.
 };
 
+/// The C that a grammar in iburg's format puts around its matcher.
+struct BurgText {
+  std::string head;
+  std::string tail;
+};
+
 struct Grammar {
   std::string name;
   /// Otherwise it describes only a matcher, for trees of its own operators.
@@ -150,10 +162,11 @@ struct Grammar {
   bool has_encodings = false;
   ir::Type pointer = ir::Type::i64;
   std::vector<Setting> settings;
+  std::optional<BurgText> burg_text;  ///< Present if it was read from iburg's format.
 
   std::vector<Register> registers;
   std::vector<OwnOperator> operators;
-  std::vector<Nonterminal> nonterminals;  ///< A machine's first is `stmt`.
+  std::vector<Nonterminal> nonterminals;  ///< A machine's first is `stmt`, and a `.brg`'s its start.
   std::vector<Record> records;
   std::vector<Function> functions;  ///< Each stands after those that it calls.
   std::vector<Rule> rules;
@@ -164,6 +177,7 @@ struct Grammar {
   const Rule& rule_of(const Production& production) const { return rules[production.rule]; }
 };
 
+/// Reads iburg's format if the file's name ends in `.brg`, or its text starts with `%`.
 /// Throws `ReportedError` if the description has mistakes.
 Grammar read(const SourceFile& file, Diagnostics& diagnostics);
 

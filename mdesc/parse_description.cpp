@@ -21,16 +21,6 @@ namespace tessera::mdesc::syntax {
 namespace parser {
 namespace {
 
-template <class Whole, class Part>
-auto set(Part Whole::*member) {
-  return [member](auto& context) { _val(context).*member = std::move(_attr(context)); };
-}
-
-template <class Whole, class Part>
-auto add_to(std::vector<Part> Whole::*member) {
-  return [member](auto& context) { (_val(context).*member).push_back(std::move(_attr(context))); };
-}
-
 /// A name that does not start the next rule or property.
 const auto item = named<Word>("a name", word >> !(x3::lit(':') | ('=' >> !x3::lit('>'))));
 const auto items = named<std::vector<Word>>("a name", +item);
@@ -121,20 +111,7 @@ const auto description =
 }  // namespace parser
 
 Description parse(const SourceFile& file) {
-  namespace x3 = parser::x3;
-  parser::State state{file};
-  const char* first = file.text.data();
-  const char* const last = first + file.text.size();
-  Description description;
-  try {
-    x3::phrase_parse(first, last, x3::with<parser::State>(std::ref(state))[parser::description],
-                     parser::blank, description);
-  } catch (const x3::expectation_failure<const char*>& failure) {
-    const char* where = failure.where();
-    if (!failure.which().ends_with("string")) x3::parse(where, last, *parser::blank);
-    throw Mistake{file.location_of(where), "expected " + failure.which()};
-  }
-  return description;
+  return parser::parse_file<Description>(file, parser::description, parser::blank);
 }
 
 }  // namespace tessera::mdesc::syntax

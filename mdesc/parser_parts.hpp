@@ -1,4 +1,4 @@
-// What the two halves of the description grammar share.
+// What the grammars of descriptions and of iburg's format share.
 #pragma once
 
 #include <boost/spirit/home/x3.hpp>
@@ -63,6 +63,33 @@ constexpr auto nested(const Subject& subject) {
 template <class Attribute = x3::unused_type, class Subject>
 constexpr auto named(const char* name, const Subject& subject) {
   return x3::rule<struct NamedTag, Attribute>(name) = subject;
+}
+
+template <class Whole, class Part>
+auto set(Part Whole::*member) {
+  return [member](auto& context) { _val(context).*member = std::move(_attr(context)); };
+}
+
+template <class Whole, class Part>
+auto add_to(std::vector<Part> Whole::*member) {
+  return [member](auto& context) { (_val(context).*member).push_back(std::move(_attr(context))); };
+}
+
+/// Throws `Mistake` at the first syntax error.
+template <class Result, class Parser, class Blank>
+Result parse_file(const SourceFile& file, const Parser& parser, const Blank& blank) {
+  State state{file};
+  const char* first = file.text.data();
+  const char* const last = first + file.text.size();
+  Result result;
+  try {
+    x3::phrase_parse(first, last, x3::with<State>(std::ref(state))[parser], blank, result);
+  } catch (const x3::expectation_failure<const char*>& failure) {
+    const char* where = failure.where();
+    if (!failure.which().ends_with("string")) x3::parse(where, last, *blank);
+    throw Mistake{file.location_of(where), "expected " + failure.which()};
+  }
+  return result;
 }
 
 const Here here;

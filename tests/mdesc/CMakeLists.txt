@@ -1,1 +1,1 @@
-tessera_test(mdesc SOURCES grammar_test.cpp mistakes_test.cpp USES tessera_mdesc)
+tessera_test(mdesc SOURCES burg_test.cpp grammar_test.cpp mistakes_test.cpp USES tessera_mdesc)
