@@ -1,6 +1,6 @@
 tessera_component(generator
   SOURCES action_writer.cpp chains.cpp cpp_expressions.cpp dp_writer.cpp generate.cpp leaf_classes.cpp
-          normal_form.cpp production_tables.cpp states.cpp tables_writer.cpp target_writer.cpp
+          normal_form.cpp production_tables.cpp states.cpp table_layout.cpp tables_writer.cpp target_writer.cpp
           analysis/labeller.cpp
   USES tessera_mdesc)
 

@@ -15,49 +15,32 @@ struct Candidate {
   std::string update;
 };
 
-std::string terminal_test(const std::vector<ir::Terminal>& terminals, const mdesc::Path& path) {
-  const std::string terminal = node_at(path) + ".terminal";
-  const unsigned span = terminals.back() - terminals.front() + 1;
-  std::string in_span = fmt::format("{} - {}U < {}U", terminal, terminals.front(), span);
-  if (span == terminals.size()) return in_span;
-  return fmt::format("{} && is_one_of<{}>({})", in_span, fmt::join(terminals, ", "), terminal);
-}
-
 class DpWriter {
  public:
-  DpWriter(const mdesc::Grammar& grammar, Ranking ranking, CppExpressions& guards, CppText& out)
+  DpWriter(const mdesc::Grammar& grammar, Ranking ranking, DpSpelling& spelling, CppText& out)
       : grammar_(grammar),
         is_greedy_(ranking == Ranking::largest_tile),
-        guards_(guards),
+        spelling_(spelling),
+        prefix_(spelling.prefix()),
         out_(out),
-        chains_(cheapest_chains(grammar)) {}
+        chains_from_(grammar.nonterminals.size()) {
+    for (const Chain& chain : cheapest_chains(grammar)) chains_from_[chain.from].push_back(chain);
+  }
 
   void write() {
     std::map<ir::Terminal, std::vector<unsigned>> by_terminal;
     for (unsigned number = 0; number < grammar_.productions.size(); ++number) {
       for (const ir::Terminal terminal : grammar_.productions[number].pattern.terminals)
-        by_terminal[terminal].push_back(number);
+        if (spelling_.needs_case(terminal)) by_terminal[terminal].push_back(number);
     }
     std::map<std::vector<unsigned>, std::vector<ir::Terminal>> cases;
     for (const auto& [terminal, productions] : by_terminal) cases[productions].push_back(terminal);
 
-    const std::size_t count = grammar_.nonterminals.size();
-    out_.line("inline void label_by_{}(std::span<const TreeNode> forest, Derivation* all) {{",
-              is_greedy_ ? "munch" : "dp");
-    out_.line("  const TreeNode* const nodes = forest.data();");
-    out_.line("  [[maybe_unused]] const auto cost = [all](std::size_t at, unsigned goal) {{");
-    out_.line("    return cost_part(all[at * {} + goal]);\n  }};", count);
-    out_.line("  for (std::size_t at = 1; at < forest.size(); ++at) {{");
-    out_.line("    const TreeNode& node = nodes[at];");
-    out_.line("    Derivation* const best = all + at * {};", count);
-    out_.line("    clear_derivations<{}>(best);", count);
-    out_.line("    switch (node.terminal) {{");
     for (const auto& [productions, terminals] : cases) {
       out_.line("      case {}: {{", fmt::join(terminals, ": case "));
       write_case(productions);
       out_.line("        break;\n      }}");
     }
-    out_.line("    }}\n  }}\n}}");
   }
 
  private:
@@ -69,23 +52,29 @@ class DpWriter {
       candidates.push_back(candidate(number));
     }
     std::set<unsigned> derived = direct;
-    for (const Chain& chain : chains_) {
-      if (direct.contains(chain.from)) derived.insert(chain.to);
+    std::set<unsigned> sources;
+    std::vector<Chain> chains;
+    for (const unsigned from : direct) {
+      for (const Chain& chain : chains_from_[from]) {
+        derived.insert(chain.to);
+        sources.insert(from);
+        chains.push_back(chain);
+      }
     }
 
-    for (const unsigned goal : derived) out_.line("        Derivation d{} = no_derivation;", goal);
+    for (const unsigned goal : derived)
+      out_.line("        {0}Derivation {0}d{1} = {0}no_derivation;", prefix_, goal);
+    for (const unsigned goal : sources) out_.line("        {0}Derivation {0}c{1};", prefix_, goal);
     std::ranges::stable_sort(candidates, {}, &Candidate::tests);
     write_candidates(candidates);
-    for (const unsigned goal : direct)
-      out_.line("        [[maybe_unused]] const Derivation c{0} = cost_part(d{0});", goal);
-    for (const Chain& chain : chains_) {
-      if (!direct.contains(chain.from)) continue;
-      const std::string source = fmt::format("c{}", chain.from);
-      out_.line("        try_chain(d{}, {}, {}, {});", chain.to,
+    for (const unsigned goal : sources) out_.line("        {0}c{1} = {0}cost_part({0}d{1});", prefix_, goal);
+    for (const Chain& chain : chains) {
+      const std::string source = fmt::format("{}c{}", prefix_, chain.from);
+      out_.line("        {0}try_chain({0}d{1}, {2}, {3}, {4});", prefix_, chain.to,
                 is_greedy_ && chain.leaves_class ? "next_tile(" + source + ")" : source, chain.cost,
                 chain.last_production);
     }
-    for (const unsigned goal : derived) out_.line("        best[{0}] = d{0};", goal);
+    for (const unsigned goal : derived) out_.line("        {0}best[{1}] = {0}d{1};", prefix_, goal);
   }
 
   void write_candidates(const std::vector<Candidate>& candidates) {
@@ -114,19 +103,19 @@ class DpWriter {
     const mdesc::Production& production = grammar_.productions[number];
     const mdesc::Rule& rule = grammar_.rule_of(production);
     Candidate result;
-    std::string cost = fmt::format("derivation({}, {})", rule.cost, number);
+    std::string cost = fmt::format("{}derivation({}, {})", prefix_, rule.cost, number);
     if (is_greedy_) cost += " + empty_tile";
     mdesc::Path path;
     add_node(production.pattern, path, result.tests, cost);
-    for (const mdesc::Guard& guard : production.guards) result.tests.push_back(guards_.translate(guard));
-    result.update = fmt::format("d{0} = std::min(d{0}, {1});", rule.nonterminal, cost);
+    for (const mdesc::Guard& guard : production.guards) result.tests.push_back(spelling_.guard_test(guard));
+    result.update = fmt::format("{0}try_rule({0}d{1}, {2});", prefix_, rule.nonterminal, cost);
     return result;
   }
 
   void add_node(const mdesc::Pattern& pattern, mdesc::Path& path, std::vector<std::string>& tests,
                 std::string& cost) {
     if (pattern.is_nonterminal()) {
-      const std::string below = fmt::format("cost({}, {})", index_at(path), pattern.nonterminal);
+      const std::string below = spelling_.cost_at(path, pattern.nonterminal);
       if (!is_greedy_) {
         cost += " + " + below;
         return;
@@ -136,9 +125,9 @@ class DpWriter {
       return;
     }
     if (is_greedy_) cost += " - tile_node";
-    if (!path.empty()) tests.push_back(terminal_test(pattern.terminals, path));
+    if (!path.empty()) tests.push_back(spelling_.terminal_test(pattern.terminals, path));
     for (const mdesc::Expression& condition : pattern.conditions)
-      tests.push_back(guards_.translate({{path}, condition}));
+      tests.push_back(spelling_.guard_test({{path}, condition}));
     for (std::size_t position = 0; position < pattern.kids.size(); ++position) {
       path.push_back(position);
       add_node(pattern.kids[position], path, tests, cost);
@@ -148,15 +137,60 @@ class DpWriter {
 
   const mdesc::Grammar& grammar_;
   bool is_greedy_;
-  CppExpressions& guards_;
+  DpSpelling& spelling_;
+  std::string prefix_;
   CppText& out_;
-  std::vector<Chain> chains_;
+  std::vector<std::vector<Chain>> chains_from_;
+};
+
+/// For an array of `TreeNode`s.
+class ForestSpelling : public DpSpelling {
+ public:
+  explicit ForestSpelling(CppExpressions& guards) : guards_(guards) {}
+
+  std::string prefix() const override { return ""; }
+  bool needs_case(ir::Terminal) const override { return true; }
+
+  std::string terminal_test(const std::vector<ir::Terminal>& terminals,
+                            const mdesc::Path& path) const override {
+    const std::string terminal = node_at(path) + ".terminal";
+    const unsigned span = terminals.back() - terminals.front() + 1;
+    std::string in_span = fmt::format("{} - {}U < {}U", terminal, terminals.front(), span);
+    if (span == terminals.size()) return in_span;
+    return fmt::format("{} && is_one_of<{}>({})", in_span, fmt::join(terminals, ", "), terminal);
+  }
+
+  std::string cost_at(const mdesc::Path& path, unsigned nonterminal) const override {
+    return fmt::format("cost({}, {})", index_at(path), nonterminal);
+  }
+
+  std::string guard_test(const mdesc::Guard& guard) override { return guards_.translate(guard); }
+
+ private:
+  CppExpressions& guards_;
 };
 
 }  // namespace
 
+void write_dp_cases(const mdesc::Grammar& grammar, Ranking ranking, DpSpelling& spelling, CppText& out) {
+  DpWriter(grammar, ranking, spelling, out).write();
+}
+
 void write_dp_matcher(const mdesc::Grammar& grammar, Ranking ranking, CppExpressions& guards, CppText& out) {
-  DpWriter(grammar, ranking, guards, out).write();
+  const std::size_t count = grammar.nonterminals.size();
+  out.line("inline void label_by_{}(std::span<const TreeNode> forest, Derivation* all) {{",
+           ranking == Ranking::largest_tile ? "munch" : "dp");
+  out.line("  const TreeNode* const nodes = forest.data();");
+  out.line("  [[maybe_unused]] const auto cost = [all](std::size_t at, unsigned goal) {{");
+  out.line("    return cost_part(all[at * {} + goal]);\n  }};", count);
+  out.line("  for (std::size_t at = 1; at < forest.size(); ++at) {{");
+  out.line("    const TreeNode& node = nodes[at];");
+  out.line("    Derivation* const best = all + at * {};", count);
+  out.line("    clear_derivations<{}>(best);", count);
+  out.line("    switch (node.terminal) {{");
+  ForestSpelling spelling(guards);
+  write_dp_cases(grammar, ranking, spelling, out);
+  out.line("    }}\n  }}\n}}");
 }
 
 }  // namespace tessera::generator

@@ -22,8 +22,9 @@ void write_matcher(const mdesc::Grammar& grammar, MatcherKind kind, Location sta
   CppText matchers;
   bool has_tables = false;
   if (kind == MatcherKind::tables) {
-    const std::optional<Automaton> automaton = build_automaton(grammar);
-    has_tables = automaton && write_tables_matcher(grammar, *automaton, guards, matchers);
+    const std::optional<TableLayout> tables = lay_out_tables(grammar);
+    has_tables = tables.has_value();
+    if (has_tables) write_tables_matcher(*tables, guards, matchers);
     if (!has_tables) {
       diagnostics.warning(start, fmt::format("the matcher's states do not close within {} states and 8 MB of "
                                              "tables; it will use dynamic programming at each node",

@@ -1,5 +1,6 @@
 #include "mdesc/check_burg.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -44,6 +45,8 @@ class SpecificationChecker {
     add_all(source_.starts);
     add_all(source_.rules);
     diagnostics_.stop_on_errors();
+    // Among equals the earlier production wins, and in iburg the later rule.
+    std::ranges::reverse(grammar_.productions);
     return std::move(grammar_);
   }
 
