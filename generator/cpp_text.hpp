@@ -23,16 +23,23 @@ class CppText {
   template <class Elements>
   void array(std::string_view type, std::string_view name, const Elements& elements) {
     line("inline constexpr {} {}[] = {{", type, name);
+    line("  {}{{}}}};", append_full_rows(elements));
+  }
+
+  void append(std::string_view text) { text_ += text; }
+  const std::string& text() const { return text_; }
+
+ protected:
+  /// Returns the last row, which is not full.
+  template <class Elements>
+  std::string append_full_rows(const Elements& elements) {
     std::string row;
     for (const auto& element : elements) {
       row += fmt::format("{}, ", element);
       if (row.size() > 100) line("  {}", std::exchange(row, {}));
     }
-    line("  {}{{}}}};", row);
+    return row;
   }
-
-  void append(std::string_view text) { text_ += text; }
-  const std::string& text() const { return text_; }
 
  private:
   std::string text_;

@@ -179,7 +179,11 @@ class RuleChecker {
   void name_action(const syntax::Expression& action) {
     if (action.kind != syntax::Expression::Kind::name)
       fail(action.location, "outside a 'machine', an action is only the name of a C++ function");
-    rule_.action_name = scope_.resolve({action.location, action.text}).text;
+    const syntax::Word name = scope_.resolve({action.location, action.text});
+    if (names_.nonterminals.find(name.text) != nullptr)
+      fail(name.location, "'{}' is a nonterminal, so in C++ it names a type and cannot name an action",
+           name.text);
+    rule_.action_name = name.text;
   }
 
   void check_action() {

@@ -1,16 +1,19 @@
+// A standalone matcher runs the same generated code on its copy of a tree as a machine does on its forest, so
+// this tests both.
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include <map>
 #include <random>
 
+#include "array_traits.hpp"
 #include "random_grammar.hpp"
 #include "random_matchers.hpp"
 
 namespace tessera::testing {
 namespace {
 
-using codegen::TreeNode;
-using Nodes = std::vector<TreeNode>;
+using ir::TreeNode;
 
 constexpr std::int64_t impossible = 1'000'000;
 constexpr std::array<std::int64_t, 22> leaf_values{
@@ -58,7 +61,37 @@ class TreeMaker {
 struct Goal {
   std::uint32_t node;
   unsigned nonterminal;
+
+  bool operator<(const Goal& other) const {
+    return std::tie(node, nonterminal) < std::tie(other.node, other.nonterminal);
+  }
 };
+
+/// The rule for each goal.
+using Cover = std::map<Goal, unsigned>;
+
+template <class Matcher>
+Cover cover_by(const Nodes& nodes, Goal goal) {
+  Matcher matcher({&nodes});
+  matcher.label(goal.node);
+  Cover cover;
+  for (const auto& step : matcher.cover(static_cast<typename Matcher::Nonterminal>(goal.nonterminal)))
+    cover[{step.node, static_cast<unsigned>(step.nonterminal)}] = step.rule;
+  return cover;
+}
+
+struct RandomMatcher {
+  Cover (*cover)(const Nodes&, Goal);
+  bool has_tables;
+};
+
+#define MATCHER(space)                                                  \
+  RandomMatcher{cover_by<space::Matcher<ArrayTraits<space::Operator>>>, \
+                std::is_same_v<space::detail::Grammar::Label, std::uint32_t>},
+/// For each grammar, that which was asked to have tables, and then dp.
+constexpr std::array<RandomMatcher, std::size_t{2} * random_grammar_count> random_matchers{
+    RANDOM_MATCHERS(MATCHER)};
+#undef MATCHER
 
 class Judge {
  public:
@@ -75,11 +108,10 @@ class Judge {
     return least;
   }
 
-  std::int64_t chosen_cost(const codegen::Labelling& labelling, Goal goal) const {
-    const std::uint16_t production = labelling.production(goal.node, goal.nonterminal);
-    if (production == codegen::no_production) return impossible;
+  std::int64_t chosen_cost(const Cover& cover, Goal goal) const {
+    if (!cover.contains(goal)) return impossible;
     const std::int64_t cost =
-        cost_by(grammar_.rules[production], goal, [&](Goal inner) { return chosen_cost(labelling, inner); });
+        cost_by(grammar_.rules[cover.at(goal)], goal, [&](Goal inner) { return chosen_cost(cover, inner); });
     return cost == impossible ? -impossible : cost;
   }
 
@@ -93,6 +125,7 @@ class Judge {
     if (rule.extra == RandomRule::ascending && leaves[0] >= leaves[1]) return impossible;
     if (rule.extra == RandomRule::repeated && text_of(goals[0].node) != text_of(goals[1].node))
       return impossible;
+    if (rule.extra == RandomRule::repeated) goals[1] = goals[0];
     std::int64_t cost = rule.cost;
     for (const Goal& inner : goals) cost += cost_of(inner);
     return std::min(cost, impossible);
@@ -126,7 +159,8 @@ class Judge {
 };
 
 TEST(LeastCost, MostRandomGrammarsCloseAndSomeDoNot) {
-  const auto open = std::ranges::count(random_matchers, nullptr, &codegen::Matcher::label_by_tables);
+  const auto open =
+      random_grammar_count - std::ranges::count(random_matchers, true, &RandomMatcher::has_tables);
   EXPECT_GT(open, 0);
   EXPECT_LT(open, random_grammar_count / 4);
 }
@@ -143,11 +177,10 @@ TEST(LeastCost, BothMatchersAgreeWithExhaustiveSearch) {
 
     const std::int64_t least = judge.least_cost(goal);
     covered += least < impossible ? 1 : 0;
-    for (const auto kind : {codegen::MatcherKind::tables, codegen::MatcherKind::dp}) {
-      codegen::Labelling labelling(random_matchers[grammar_seed], kind);
-      labelling.label(nodes);
-      RC_ASSERT(judge.chosen_cost(labelling, goal) == least);
-    }
+    const Cover by_tables = random_matchers[std::size_t{2} * grammar_seed].cover(nodes, goal);
+    const Cover by_dp = random_matchers[std::size_t{2} * grammar_seed + 1].cover(nodes, goal);
+    RC_ASSERT(judge.chosen_cost(by_tables, goal) == least);
+    RC_ASSERT(judge.chosen_cost(by_dp, goal) == least);
   };
 
   rc::detail::TestParams parameters;
