@@ -35,4 +35,10 @@ std::vector<Chain> cheapest_chains(const mdesc::Grammar& grammar) {
   return chains;
 }
 
+std::vector<std::vector<Chain>> chains_by_source(const mdesc::Grammar& grammar) {
+  std::vector<std::vector<Chain>> lists(grammar.nonterminals.size());
+  for (const Chain& chain : cheapest_chains(grammar)) lists[chain.from].push_back(chain);
+  return lists;
+}
+
 }  // namespace tessera::generator

@@ -24,5 +24,7 @@ struct Chain {
 /// Sorted by `from`. Both matchers try them once each, in this order, on the costs that the other rules gave,
 /// and take only a strictly cheaper one: so they choose alike, and never in a circle.
 std::vector<Chain> cheapest_chains(const mdesc::Grammar& grammar);
+/// The same, in a list for each `from`.
+std::vector<std::vector<Chain>> chains_by_source(const mdesc::Grammar& grammar);
 
 }  // namespace tessera::generator

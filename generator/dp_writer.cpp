@@ -23,9 +23,7 @@ class DpWriter {
         spelling_(spelling),
         prefix_(spelling.prefix()),
         out_(out),
-        chains_from_(grammar.nonterminals.size()) {
-    for (const Chain& chain : cheapest_chains(grammar)) chains_from_[chain.from].push_back(chain);
-  }
+        chains_from_(chains_by_source(grammar)) {}
 
   void write() {
     std::map<ir::Terminal, std::vector<unsigned>> by_terminal;

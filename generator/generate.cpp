@@ -70,10 +70,11 @@ std::string generate(const mdesc::Grammar& grammar, const SourceFile& descriptio
   if (options.matcher == MatcherKind::tables) {
     tables = lay_out_tables(grammar);
     if (!tables) {
-      diagnostics.warning(description.start,
-                          fmt::format("the matcher's states do not close within {} states and 8 MB of "
-                                      "tables; it will use dynamic programming at each node",
-                                      state_limit));
+      diagnostics.warning(
+          description.start,
+          fmt::format("the matcher's states do not close within the limits ({} states, 8 MB of tables, a few "
+                      "seconds of work); it will use dynamic programming at each node",
+                      state_limit));
     }
   }
   if (grammar.is_machine) return write_machine(grammar, description, tables);

@@ -15,6 +15,8 @@ constexpr unsigned inner_test_limit = 10;
 /// A generated transition has 15 bits for it.
 constexpr std::size_t choices_limit = 0x7FFF;
 constexpr std::size_t transition_limit = 500'000;
+/// In steps of about a nanosecond, so that no grammar takes long to fail.
+constexpr std::uint64_t work_limit = 4'000'000'000;
 
 using Costs = std::vector<unsigned>;
 using Views = std::array<unsigned, 3>;
@@ -56,7 +58,7 @@ class AutomatonBuilder {
   AutomatonBuilder(const mdesc::Grammar& grammar, unsigned nonterminal_count)
       : own_count_(grammar.nonterminals.size()),
         nonterminal_count_(nonterminal_count),
-        chains_(cheapest_chains(grammar)) {
+        chains_(chains_by_source(grammar)) {
     states_.number_of(Costs(nonterminal_count_, infinite));
     choices_.number_of(std::vector<unsigned>(own_count_, no_production));
   }
@@ -67,8 +69,7 @@ class AutomatonBuilder {
     for (unsigned known = 0; known < states_.size();) {
       known = states_.size();
       for (Operator& op : operators_) {
-        view_new_states(op);
-        if (!fill_table(op)) return std::nullopt;
+        if (!view_new_states(op) || !fill_table(op)) return std::nullopt;
       }
     }
     Automaton automaton{states_.size(), choices_.items(), {}};
@@ -83,7 +84,13 @@ class AutomatonBuilder {
     std::map<Views, std::vector<Transition>> known;
   };
 
-  void view_new_states(Operator& op) const {
+  /// Counts the making and numbering of one vector of costs.
+  bool afford_vector(const Operator& op, bool is_kept) {
+    work_ += 100 + 2 * op.table.group.rules.size() + std::uint64_t{nonterminal_count_} * (is_kept ? 80 : 8);
+    return work_ <= work_limit;
+  }
+
+  bool view_new_states(Operator& op) {
     for (unsigned position = 0; position < 3; ++position) {
       std::vector<unsigned>& view_of_state = op.table.view_of_state[position];
       while (view_of_state.size() < states_.size()) {
@@ -93,10 +100,13 @@ class AutomatonBuilder {
           if (position < rule.kids.size()) seen[rule.kids[position]] = state[rule.kids[position]];
         }
         subtract_least(seen);
+        const unsigned known = op.views[position].size();
         view_of_state.push_back(op.views[position].number_of(seen));
+        if (!afford_vector(op, view_of_state.back() == known)) return false;
       }
       op.table.view_counts[position] = op.views[position].size();
     }
+    return true;
   }
 
   bool fill_table(Operator& op) {
@@ -106,12 +116,17 @@ class AutomatonBuilder {
     if (combinations > transition_limit) return false;
     if (combinations == op.known.size()) return true;
 
+    work_ += combinations * (100 + table.outcomes.size());
     table.transitions.clear();
     for (unsigned number = 0; number < combinations; ++number) {
       const Views views{number / counts[2] / counts[1], number / counts[2] % counts[1], number % counts[2]};
       const auto [entry, is_new] = op.known.try_emplace(views);
       if (is_new) {
-        for (const std::uint64_t outcome : table.outcomes) entry->second.push_back(match(op, views, outcome));
+        for (const std::uint64_t outcome : table.outcomes) {
+          const unsigned known = states_.size() + choices_.size();
+          entry->second.push_back(match(op, views, outcome));
+          if (!afford_vector(op, states_.size() + choices_.size() > known)) return false;
+        }
         transition_count_ += table.outcomes.size();
         if (states_.size() > state_limit || choices_.size() > choices_limit ||
             transition_count_ > transition_limit) {
@@ -138,10 +153,14 @@ class AutomatonBuilder {
     }
 
     const Costs direct = costs;
-    for (const Chain& chain : chains_) {
-      if (direct[chain.from] + chain.cost >= costs[chain.to]) continue;
-      costs[chain.to] = direct[chain.from] + chain.cost;
-      choices[chain.to] = chain.last_production;
+    for (unsigned from = 0; from < own_count_; ++from) {
+      if (direct[from] == infinite) continue;
+      work_ += 2 * chains_[from].size();
+      for (const Chain& chain : chains_[from]) {
+        if (direct[from] + chain.cost >= costs[chain.to]) continue;
+        costs[chain.to] = direct[from] + chain.cost;
+        choices[chain.to] = chain.last_production;
+      }
     }
     subtract_least(costs);
     return {states_.number_of(costs), choices_.number_of(choices)};
@@ -149,11 +168,12 @@ class AutomatonBuilder {
 
   unsigned own_count_;
   unsigned nonterminal_count_;
-  std::vector<Chain> chains_;
+  std::vector<std::vector<Chain>> chains_;
   Numbering states_;
   Numbering choices_;
   std::vector<Operator> operators_;
   std::size_t transition_count_ = 0;
+  std::uint64_t work_ = 0;
 };
 
 /// Merges the states that no operator tells apart.
