@@ -1,4 +1,5 @@
 add_subdirectory(described)
+add_subdirectory(target_test)
 
 tessera_component(driver
   SOURCES compile.cpp link.cpp options.cpp program.cpp sources.cpp tools.cpp translator.cpp
@@ -6,8 +7,8 @@ tessera_component(driver
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_VERSION="${PROJECT_VERSION}")
 
 # Loading shared libraries would take as long as compiling a small file. Only the interpreter needs them.
-add_executable(tessera tessera.cpp gen.cpp run.cpp targets.cpp)
-target_link_libraries(tessera PRIVATE tessera_described tessera_driver tessera_interpreter)
+add_executable(tessera tessera.cpp gen.cpp run.cpp target.cpp targets.cpp)
+target_link_libraries(tessera PRIVATE tessera_described tessera_driver tessera_interpreter tessera_target_test)
 target_link_options(tessera PRIVATE -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections)
 
 add_executable(tessera-cc tessera_cc.cpp)

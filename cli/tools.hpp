@@ -1,6 +1,7 @@
 // Starts the system's assembler and linker, and compiled programs. No shell takes part.
 #pragma once
 
+#include <chrono>
 #include <csignal>
 #include <filesystem>
 
@@ -24,6 +25,20 @@ class TemporaryFolder {
 
 /// Throws `InputError` if the tool cannot be started or fails.
 void run_tool(const Words& command);
+
+struct Finished {
+  std::string output;
+  std::string errors;
+  /// How it ended, such as "exits with status 3"; empty for status 0.
+  std::string failure;
+};
+
+/// Runs a program without input, and kills it if it takes too long or prints without end. Throws `InputError`
+/// if it cannot be started, or if a `TemporaryFolder` holds up an interrupt.
+Finished run_captured(const Words& command, std::chrono::seconds timeout);
+
+/// Splits a command at blanks, with a shell's quotes and backslashes. Throws `UsageError` if a quote is open.
+Words split_words(std::string_view command);
 
 /// Replaces this process with `program`, so that its status and its signals are the caller's to see.
 /// `arguments` starts with its name.

@@ -84,6 +84,10 @@ struct Target {
   std::string_view description_text;
 
   ir::TargetInfo info;
+  /// The command that lists an object's instructions, with objdump's flags.
+  std::vector<std::string> disassembler;
+  /// Without one, programs have only `putchar` and `exit`.
+  bool has_c_library = true;
   bool allows_unaligned_access = false;
   unsigned stack_alignment = 16;
   unsigned function_alignment = 4;

@@ -111,7 +111,7 @@ class ObjectFile:
         return (self.code_place(address) if symbol.section == ".text" else f"{symbol.section}{address:+}") + kind
 
     def normal_text(self, instruction: Instruction, relocations: dict[int, Relocation]) -> str:
-        text = re.sub(r"^(sh[lr]|sar|rol)([bwlq]?) \$0x1,", r"\1\2 ", instruction.text)
+        text = instruction.text
         shown = re.search(r"([0-9a-f]+) <.*>$", text)
         if shown is None:
             return text

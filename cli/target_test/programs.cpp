@@ -1,0 +1,88 @@
+#include "cli/target_test/programs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/translator.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+
+namespace tessera::cli::target_test {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool imports_a_library(const ir::Module& module) {
+  std::vector<bool> is_defined(module.symbols.size());
+  for (const ir::Function& function : module.functions) is_defined[index(function.symbol)] = true;
+  for (const ir::Data& data : module.data) is_defined[index(data.symbol)] = true;
+  for (std::uint32_t number = 0; number < is_defined.size(); ++number) {
+    const ir::Symbol& symbol = module.symbols[ir::SymbolId{number}];
+    const bool is_imported = !is_defined[number] && symbol.linkage == ir::Linkage::external;
+    if (is_imported && symbol.name != "putchar" && symbol.name != "exit") return true;
+  }
+  return false;
+}
+
+/// Each machine has one of the wide floats at most.
+bool uses_foreign_floats(const ir::Module& module, const Target& target) {
+  const auto is_foreign = [&](const ir::Node& node) {
+    return bit_width(node.type) > 64 && !target.holds(node.type) && node.type != module.layout.long_double;
+  };
+  return std::ranges::any_of(module.functions, [&](const ir::Function& function) {
+    return std::ranges::any_of(function.nodes, is_foreign);
+  });
+}
+
+std::string first_difference(const std::string& expected, const std::string& actual) {
+  const std::size_t at = std::ranges::mismatch(expected, actual).in1 - expected.begin();
+  const std::size_t start = at == 0 ? 0 : expected.rfind('\n', at - 1) + 1;
+  const auto line_of = [&](const std::string& text) {
+    return text.substr(start, text.find('\n', start) - start);
+  };
+  return fmt::format("line {} of its output is wrong\n  expected      {}\n  actual        {}",
+                     std::count(expected.begin(), expected.begin() + start, '\n') + 1, line_of(expected),
+                     line_of(actual));
+}
+
+}  // namespace
+
+std::vector<fs::path> shipped_programs() {
+  const fs::path folder = installation() / "lib/tessera/programs";
+  if (!fs::is_directory(folder))
+    throw InputError(fmt::format("the test programs are not in '{}'", folder.string()));
+  std::vector<fs::path> sources;
+  for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
+    if (path.extension() == ".c" || path.extension() == ".tir") sources.push_back(path);
+  }
+  std::sort(sources.begin(), sources.end());
+  return sources;
+}
+
+ProgramVerdict examine_program(const fs::path& source, const Target& target, Compiler& compiler,
+                               const Toolchain& toolchain) {
+  // Without a library there are no headers either, so such a program could not even be read.
+  if (!target.has_c_library && read_file(source).find("#include") != std::string::npos)
+    return {ProgramVerdict::skipped};
+  Options options = default_options({std::shared_ptr<const Target>(), &target});
+  options.silences_warnings = true;
+  try {
+    ir::Module module = Translator(options).to_module(source);
+    if ((!target.has_c_library && imports_a_library(module)) || uses_foreign_floats(module, target)) {
+      return {ProgramVerdict::skipped};
+    }
+    Compiled compiled;
+    compiler.compile(std::move(module), {.is_harness = false}, compiled);
+    const std::string expected = read_file(fs::path(source).replace_extension(".expected"));
+    const std::string actual = toolchain.output_of(compiled);
+    if (actual != expected) return {ProgramVerdict::failed, first_difference(expected, actual)};
+    return {ProgramVerdict::passed, "", compiled.rules()};
+  } catch (const ReportedError&) {
+    return {ProgramVerdict::failed, "it does not compile"};
+  } catch (const Trouble& trouble) {
+    return {ProgramVerdict::failed, trouble.what()};
+  }
+}
+
+}  // namespace tessera::cli::target_test

@@ -1,0 +1,22 @@
+// The test programs that come with Tessera: C or IR, each with the output that it must give.
+#pragma once
+
+#include <filesystem>
+
+#include "cli/target_test/toolchain.hpp"
+
+namespace tessera::cli::target_test {
+
+struct ProgramVerdict {
+  enum Kind { passed, skipped, failed } kind;
+  std::string message{};
+  Rules rules{};
+};
+
+std::vector<std::filesystem::path> shipped_programs();
+
+/// A program is skipped if it needs a library or a type of floats that the target lacks.
+ProgramVerdict examine_program(const std::filesystem::path& source, const Target& target, Compiler& compiler,
+                               const Toolchain& toolchain);
+
+}  // namespace tessera::cli::target_test

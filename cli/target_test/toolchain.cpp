@@ -1,0 +1,72 @@
+#include "cli/target_test/toolchain.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "support/files.hpp"
+
+namespace tessera::cli::target_test {
+namespace {
+
+constexpr std::chrono::seconds tool_timeout{300};
+
+/// With the first of its messages.
+Trouble failure_of(std::string_view who, const Finished& finished, const TemporaryFolder* folder = nullptr) {
+  constexpr std::size_t shown_limit = 400;
+  std::string errors = finished.errors;
+  if (folder != nullptr) boost::algorithm::replace_all(errors, folder->path_of(""), "");
+  errors.resize(std::min(errors.size(), errors.find('\n', shown_limit)));
+  errors.erase(errors.find_last_not_of('\n') + 1);
+  return Trouble(fmt::format("{} {}{}{}", who, finished.failure, errors.empty() ? "" : ":\n", errors));
+}
+
+std::string use_tool(Words command, const Words& arguments, const TemporaryFolder& folder) {
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  Finished finished = run_captured(command, tool_timeout);
+  if (!finished.failure.empty()) throw failure_of("'" + command[0] + "'", finished, &folder);
+  return std::move(finished.output);
+}
+
+std::string written(const TemporaryFolder& folder, std::string_view name, std::string_view contents) {
+  std::string path = folder.path_of(name);
+  write_file(path, contents);
+  return path;
+}
+
+}  // namespace
+
+Finished Toolchain::run(const Compiled& program) const {
+  const TemporaryFolder folder;
+  const std::string executable = folder.path_of("test");
+  Words arguments{program.object.empty() ? written(folder, "test.s", program.assembly)
+                                         : written(folder, "test.o", program.object),
+                  "-o", executable};
+  if (target_.has_c_library) arguments.emplace_back("-lm");
+  use_tool(target_.info.linker, arguments, folder);
+
+  Words command = runner_;
+  command.push_back(executable);
+  return run_captured(command, timeout_);
+}
+
+std::string Toolchain::output_of(const Compiled& program) const {
+  Finished finished = run(program);
+  if (!finished.failure.empty()) throw failure_of("the program", finished);
+  return std::move(finished.output);
+}
+
+std::string Toolchain::assemble(std::string_view assembly) const {
+  const TemporaryFolder folder;
+  const std::string object = folder.path_of("test.o");
+  use_tool(target_.info.linker, {"-c", written(folder, "test.s", assembly), "-o", object}, folder);
+  return read_file(object);
+}
+
+std::string Toolchain::disassemble(std::string_view object) const {
+  const TemporaryFolder folder;
+  return use_tool(target_.disassembler, {"-drz", "--no-show-raw-insn", written(folder, "test.o", object)},
+                  folder);
+}
+
+}  // namespace tessera::cli::target_test

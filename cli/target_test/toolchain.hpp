@@ -1,0 +1,29 @@
+// All that the tests ask of a target's tools.
+#pragma once
+
+#include "cli/target_test/compiler.hpp"
+#include "cli/tools.hpp"
+
+namespace tessera::cli::target_test {
+
+/// Each function throws `Trouble` if a tool fails, and `InputError` if one cannot be started.
+class Toolchain {
+ public:
+  Toolchain(const Target& target, Words runner, std::chrono::seconds timeout)
+      : target_(target), runner_(std::move(runner)), timeout_(timeout) {}
+
+  /// Links the program and runs it.
+  Finished run(const Compiled& program) const;
+  /// The same, for a program that must end well.
+  std::string output_of(const Compiled& program) const;
+
+  std::string assemble(std::string_view assembly) const;
+  std::string disassemble(std::string_view object) const;
+
+ private:
+  const Target& target_;
+  Words runner_;
+  std::chrono::seconds timeout_;
+};
+
+}  // namespace tessera::cli::target_test
