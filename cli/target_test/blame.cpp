@@ -135,7 +135,6 @@ std::optional<unsigned> likeliest_cause(std::span<const Verdict* const> failed,
   std::map<unsigned, double> failures;
   for (const Verdict* verdict : failed) {
     for (const unsigned rule : verdict->rules) failures[rule] += verdict->fault->test.rule == rule ? 1.1 : 1;
-    if (verdict->rules.empty() && verdict->fault->test.rule) failures[*verdict->fault->test.rule] += 1;
   }
   const auto score = [&](const auto& item) {
     return item.second * item.second / (item.second + passes[item.first]);
@@ -166,7 +165,7 @@ std::string report_faults(std::span<const Verdict> verdicts, const DescribedTarg
   for (std::size_t count = 0; count < message_limit && !failed.empty(); ++count) {
     const std::optional<unsigned> rule = likeliest_cause(failed, passes);
     const auto group = std::stable_partition(failed.begin(), failed.end(), [&](const Verdict* verdict) {
-      return rule && !verdict->rules.contains(*rule) && verdict->fault->test.rule != rule;
+      return rule && !verdict->rules.contains(*rule);
     });
     const auto rank = [&](const Verdict* verdict) {
       const Case& test = verdict->fault->test;
@@ -190,7 +189,7 @@ std::string report_faults(std::span<const Verdict> verdicts, const DescribedTarg
 
 std::string report_harness(std::string_view purpose, std::string_view trouble, const Compiled& compiled,
                            const Rules& trusted, const DescribedTarget& described) {
-  std::string text = fmt::format("{}: error: a program that only {} fails, so no rule can be tested\n{}",
+  std::string text = fmt::format("{}: error: a program that only {} fails, so no other test is tried\n{}",
                                  described.file().name, purpose, entry("because", std::string(trouble)));
   std::vector<ListedLine> listing;
   for (const auto& [name, function] : compiled.functions) {

@@ -88,9 +88,7 @@ class Recorder final : public codegen::Observer {
     }
   }
 
-  void on_production(const ir::Production& production) override {
-    if (production.is_silent) current_->rules.insert(production.rule);
-  }
+  void on_production(const ir::Production& production) override { current_->rules.insert(production.rule); }
 
   void on_finished(const MachineFunction& function) override {
     for (const codegen::Instruction& instruction : function.instructions) {
@@ -166,6 +164,8 @@ void Compiler::compile(ir::Module module, const CompileRequest& request, Compile
     compiled.assembly = writers.finish();
     compiled.object = writers.finish_object();
   } catch (const InputError& error) {
+    // What is missing is the fault of no rule that is there.
+    compiled.functions.clear();
     throw Trouble(error.what());
   } catch (const InternalError& error) {
     throw Trouble(error.what());

@@ -43,7 +43,7 @@ class Compiler {
  public:
   explicit Compiler(const DescribedTarget& described);
 
-  /// Throws `Trouble` if the back end does. `compiled` then has the rules up to there.
+  /// Throws `Trouble` if the back end does. `compiled` then has the rules that may be the cause.
   void compile(ir::Module module, const CompileRequest& request, Compiled& compiled);
   bool writes_objects() const { return static_cast<bool>(target_.encode); }
 
