@@ -21,7 +21,7 @@ int compile_command(const Words& arguments) {
 constexpr std::array commands{
     NamedCommand{"compile", compile_command, "compile and link, with gcc's flags (also: tessera-cc)"},
     NamedCommand{"run", run_command, "compile a program and run it, or interpret it"},
-    NamedCommand{"gen", gen_command, "generate a matcher from a machine description"},
+    NamedCommand{"gen", gen_command, "generate a matcher from a description, or from iburg's format"},
     NamedCommand{"target", target_command, "list the targets, or test one rule by rule"},
 };
 

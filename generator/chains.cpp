@@ -1,6 +1,7 @@
 #include "generator/chains.hpp"
 
 #include <climits>
+#include <utility>
 
 namespace tessera::generator {
 
@@ -35,10 +36,29 @@ std::vector<Chain> cheapest_chains(const mdesc::Grammar& grammar) {
   return chains;
 }
 
-std::vector<std::vector<Chain>> chains_by_source(const mdesc::Grammar& grammar) {
-  std::vector<std::vector<Chain>> lists(grammar.nonterminals.size());
-  for (const Chain& chain : cheapest_chains(grammar)) lists[chain.from].push_back(chain);
-  return lists;
+ChainRules::ChainRules(const mdesc::Grammar& grammar)
+    : by_source_(grammar.nonterminals.size()), ranks_by_source_(grammar.burg_text.has_value()) {
+  for (const Chain& chain : cheapest_chains(grammar)) by_source_[chain.from].push_back(chain);
+}
+
+std::size_t ChainRules::apply(std::span<Best> best, bool is_leaf) {
+  const auto rank_of = [&](const Best& source) { return ranks_by_source_ ? source.production : 0; };
+  direct_.assign(best.begin(), best.end());
+  ranks_.clear();
+  for (const Best& direct : direct_) ranks_.push_back(is_leaf ? 0 : rank_of(direct));
+
+  std::size_t tried = 0;
+  for (unsigned source = 0; source < direct_.size(); ++source) {
+    if (!direct_[source].exists()) continue;
+    tried += from(source).size();
+    for (const Chain& chain : from(source)) {
+      const std::pair offered(direct_[source].cost + chain.cost, rank_of(direct_[source]));
+      if (offered >= std::pair(best[chain.to].cost, ranks_[chain.to])) continue;
+      best[chain.to] = {offered.first, chain.last_production};
+      ranks_[chain.to] = offered.second;
+    }
+  }
+  return tried;
 }
 
 }  // namespace tessera::generator

@@ -23,7 +23,7 @@ class DpWriter {
         spelling_(spelling),
         prefix_(spelling.prefix()),
         out_(out),
-        chains_from_(chains_by_source(grammar)) {}
+        chains_(grammar) {}
 
   void write() {
     std::map<ir::Terminal, std::vector<unsigned>> by_terminal;
@@ -50,29 +50,40 @@ class DpWriter {
       candidates.push_back(candidate(number));
     }
     std::set<unsigned> derived = direct;
-    std::set<unsigned> sources;
-    std::vector<Chain> chains;
-    for (const unsigned from : direct) {
-      for (const Chain& chain : chains_from_[from]) {
-        derived.insert(chain.to);
-        sources.insert(from);
-        chains.push_back(chain);
-      }
+    for (const unsigned source : direct) {
+      for (const Chain& chain : chains_.from(source)) derived.insert(chain.to);
     }
 
     for (const unsigned goal : derived)
       out_.line("        {0}Derivation {0}d{1} = {0}no_derivation;", prefix_, goal);
-    for (const unsigned goal : sources) out_.line("        {0}Derivation {0}c{1};", prefix_, goal);
     std::ranges::stable_sort(candidates, {}, &Candidate::tests);
     write_candidates(candidates);
-    for (const unsigned goal : sources) out_.line("        {0}c{1} = {0}cost_part({0}d{1});", prefix_, goal);
-    for (const Chain& chain : chains) {
-      const std::string source = fmt::format("{}c{}", prefix_, chain.from);
-      out_.line("        {0}try_chain({0}d{1}, {2}, {3}, {4});", prefix_, chain.to,
-                is_greedy_ && chain.leaves_class ? "next_tile(" + source + ")" : source, chain.cost,
-                chain.last_production);
-    }
+    write_chains(direct);
     for (const unsigned goal : derived) out_.line("        {0}best[{1}] = {0}d{1};", prefix_, goal);
+  }
+
+  /// `cN` keeps what the other rules gave. To rank by source, `rN` holds the cost above the source's
+  /// production.
+  void write_chains(const std::set<unsigned>& direct) {
+    const bool is_ranked = chains_.ranks_by_source();
+    std::set<unsigned> targets;
+    CppText tries;
+    out_.line("        {{");
+    for (const unsigned from : direct) {
+      if (chains_.from(from).empty()) continue;
+      const std::string source = fmt::format("{}c{}", prefix_, from);
+      out_.line("          const {0}Derivation {1} = {2}({0}d{3});", prefix_, source,
+                is_ranked ? "" : prefix_ + "cost_part", from);
+      for (const Chain& chain : chains_.from(from)) {
+        const std::string rank = is_ranked ? fmt::format(", {}r{}", prefix_, chain.to) : "";
+        if (is_ranked && targets.insert(chain.to).second)
+          out_.line("          {0}Derivation {0}r{1} = {0}d{1};", prefix_, chain.to);
+        tries.line("          {0}try_chain({0}d{1}{2}, {3}, {4}, {5});", prefix_, chain.to, rank,
+                   is_greedy_ && chain.leaves_class ? "next_tile(" + source + ")" : source, chain.cost,
+                   chain.last_production);
+      }
+    }
+    out_.line("{}        }}", tries.text());
   }
 
   void write_candidates(const std::vector<Candidate>& candidates) {
@@ -138,7 +149,7 @@ class DpWriter {
   DpSpelling& spelling_;
   std::string prefix_;
   CppText& out_;
-  std::vector<std::vector<Chain>> chains_from_;
+  ChainRules chains_;
 };
 
 /// For an array of `TreeNode`s.

@@ -56,9 +56,7 @@ std::optional<std::vector<std::uint64_t>> outcomes_of(const OperatorGroup& group
 class AutomatonBuilder {
  public:
   AutomatonBuilder(const mdesc::Grammar& grammar, unsigned nonterminal_count)
-      : own_count_(grammar.nonterminals.size()),
-        nonterminal_count_(nonterminal_count),
-        chains_(chains_by_source(grammar)) {
+      : own_count_(grammar.nonterminals.size()), nonterminal_count_(nonterminal_count), chains_(grammar) {
     states_.number_of(Costs(nonterminal_count_, infinite));
     choices_.number_of(std::vector<unsigned>(own_count_, no_production));
   }
@@ -152,23 +150,25 @@ class AutomatonBuilder {
       if (rule.production) choices[rule.nonterminal] = *rule.production;
     }
 
-    const Costs direct = costs;
-    for (unsigned from = 0; from < own_count_; ++from) {
-      if (direct[from] == infinite) continue;
-      work_ += 2 * chains_[from].size();
-      for (const Chain& chain : chains_[from]) {
-        if (direct[from] + chain.cost >= costs[chain.to]) continue;
-        costs[chain.to] = direct[from] + chain.cost;
-        choices[chain.to] = chain.last_production;
-      }
+    std::vector<Best> own(own_count_);
+    for (unsigned goal = 0; goal < own_count_; ++goal) {
+      if (costs[goal] != infinite) own[goal] = {costs[goal], choices[goal]};
+    }
+    work_ += 2 * chains_.apply(own, op.table.group.operand_count == 0);
+    for (unsigned goal = 0; goal < own_count_; ++goal) {
+      costs[goal] = std::min<std::uint64_t>(own[goal].cost, infinite);
+      choices[goal] = own[goal].production;
     }
     subtract_least(costs);
+    // The sum of such costs could pass for infinite.
+    if (std::ranges::any_of(costs, [](unsigned cost) { return cost > infinite / 8 && cost != infinite; }))
+      work_ = work_limit;
     return {states_.number_of(costs), choices_.number_of(choices)};
   }
 
   unsigned own_count_;
   unsigned nonterminal_count_;
-  std::vector<std::vector<Chain>> chains_;
+  ChainRules chains_;
   Numbering states_;
   Numbering choices_;
   std::vector<Operator> operators_;

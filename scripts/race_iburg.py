@@ -109,10 +109,10 @@ def race(grammar: Grammar, options: argparse.Namespace, folder: Path) -> str:
     while len(maker.nodes) < options.nodes:
         maker.derive("stmt", options.depth)
         trees += 1
-    iburg, tables, dp, nodes, dearer = map(
+    iburg, tables, dp, nodes, dearer, different = map(
         float, run(folder / "race", str(options.rounds), given="\n".join(maker.nodes)).split())
     return (f"{len(grammar.rules):6}{nodes / trees:12.1f}{iburg:8.2f}{tables:8.2f}{dp:8.2f}"
-            f"{iburg / tables:14.2f}{iburg / dp:10.2f}{dearer:14.0f}")
+            f"{iburg / tables:14.2f}{iburg / dp:10.2f}{dearer:14.0f}{1 - different / trees:12.2%}")
 
 
 def main() -> None:
@@ -128,7 +128,7 @@ def main() -> None:
     options = parser.parse_args()
 
     print("Times are nanoseconds a node.")
-    print("grammar   rules  nodes/tree   iburg  tables      dp  iburg/tables  iburg/dp  iburg dearer")
+    print("grammar   rules  nodes/tree   iburg  tables      dp  iburg/tables  iburg/dp  iburg dearer  same cover")
     for machine in MACHINES:
         grammar = Grammar((options.lcc / "src" / f"{machine}.md").read_text())
         with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,6 @@
 /* Usage: race ROUNDS < TREES
    A tree is each node's operator and operand count, parents first. Prints the best time a node of iburg, tables
-   and dp in nanoseconds, then the number of nodes, and on how many trees iburg's cover is dearer than ours. */
+   and dp in nanoseconds, then the number of nodes, and on how many trees iburg's cover is dearer than ours, and differs at all. */
 #include "race.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ char* arena_next;
 
 static Tree nodes[node_limit];
 static Tree* trees[node_limit];
-static int node_count, tree_count;
+static int node_count, tree_count, dearer_count, different_count;
 
 /* Operands lie before their users, as a compiler would allocate them. */
 static Tree* read_tree(void) {
@@ -29,21 +29,21 @@ static Tree* read_tree(void) {
   return &nodes[node_count++];
 }
 
-static int count_dearer_covers_of_iburg(void) {
-  int dearer = 0;
+static void compare_covers(void) {
   for (int at = 0; at < tree_count; ++at) {
     long costs[contestant_count];
+    unsigned long hashes[contestant_count] = {0};
     for (int who = 0; who < contestant_count; ++who) {
       contestants[who]->label_all(&trees[at], 1);
-      costs[who] = contestants[who]->cost_of(trees[at], 1);
+      costs[who] = contestants[who]->cost_of(trees[at], 1, &hashes[who]);
     }
-    if (costs[1] > costs[0] || costs[1] != costs[2] || costs[1] >= NO_COVER) {
+    if (costs[1] > costs[0] || hashes[1] != hashes[2] || costs[1] >= NO_COVER) {
       fprintf(stderr, "tree %d costs %ld by iburg, %ld by tables, %ld by dp\n", at, costs[0], costs[1], costs[2]);
       exit(1);
     }
-    dearer += costs[0] > costs[1];
+    dearer_count += costs[0] > costs[1];
+    different_count += hashes[0] != hashes[1];
   }
-  return dearer;
 }
 
 static double cpu_nanoseconds(void) {
@@ -55,7 +55,7 @@ static double cpu_nanoseconds(void) {
 int main(int count, char** arguments) {
   const int rounds = count > 1 ? atoi(arguments[1]) : 1;
   while ((trees[tree_count] = read_tree()) != NULL) ++tree_count;
-  const int dearer = count_dearer_covers_of_iburg();
+  compare_covers();
 
   double best[contestant_count];
   for (int round = 0; round < rounds; ++round) {
@@ -66,6 +66,6 @@ int main(int count, char** arguments) {
       if (round == 0 || time < best[who]) best[who] = time;
     }
   }
-  printf("%f %f %f %d %d\n", best[0], best[1], best[2], node_count, dearer);
+  printf("%f %f %f %d %d %d\n", best[0], best[1], best[2], node_count, dearer_count, different_count);
   return 0;
 }

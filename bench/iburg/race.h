@@ -25,5 +25,6 @@ extern char* arena_next;
 
 typedef struct {
   void (*label_all)(Tree* const* trees, int count);
-  long (*cost_of)(Tree* tree, int goal);
+  /* Mixes the rules of the cover into the hash. */
+  long (*cost_of)(Tree* tree, int goal, unsigned long* hash);
 } Contestant;

@@ -21,7 +21,7 @@ bool holds(const mdesc::Guard& guard, std::span<const ir::TreeNode> nodes, std::
 Labeller::Labeller(const mdesc::Grammar& grammar)
     : grammar_(grammar),
       count_(grammar.nonterminals.size()),
-      chains_(cheapest_chains(grammar)),
+      chains_(grammar),
       productions_by_terminal_(grammar.terminal_count()) {
   for (unsigned number = 0; number < grammar.productions.size(); ++number) {
     for (const ir::Terminal terminal : grammar.productions[number].pattern.terminals)
@@ -43,11 +43,7 @@ void Labeller::label_node(std::uint32_t node) {
     Best& best = here[grammar_.rule_of(production).nonterminal];
     if (const std::uint64_t cost = cost_of(production, node); cost < best.cost) best = {cost, number};
   }
-  direct_.assign(here, here + count_);
-  for (const Chain& chain : chains_) {
-    const std::uint64_t cost = direct_[chain.from].cost + chain.cost;
-    if (cost < here[chain.to].cost) here[chain.to] = {cost, chain.last_production};
-  }
+  chains_.apply({here, count_}, nodes_[node].kids[0] == 0);
 }
 
 std::optional<Mismatch> Labeller::mismatch(const mdesc::Production& production, std::uint32_t node) const {

@@ -10,16 +10,6 @@
 
 namespace tessera::generator {
 
-/// The cheapest derivation of one nonterminal at one node.
-struct Best {
-  static constexpr std::uint64_t impossible = std::uint64_t{1} << 40;
-
-  std::uint64_t cost = impossible;
-  unsigned production = ir::no_production;
-
-  bool exists() const { return production != ir::no_production; }
-};
-
 /// A node, and the nonterminal that it must be.
 struct Goal {
   std::uint32_t node;
@@ -58,11 +48,10 @@ class Labeller {
 
   const mdesc::Grammar& grammar_;
   std::size_t count_;
-  std::vector<Chain> chains_;
+  ChainRules chains_;
   std::vector<std::vector<unsigned>> productions_by_terminal_;
   std::span<const ir::TreeNode> nodes_;
   std::vector<Best> best_;
-  std::vector<Best> direct_;
 };
 
 std::uint32_t follow(std::span<const ir::TreeNode> nodes, std::uint32_t root, const mdesc::Path& path);

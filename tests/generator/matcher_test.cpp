@@ -145,6 +145,14 @@ TEST(Generate, FallsBackOnDpWhenTheStatesDoNotClose) {
   EXPECT_THAT(header, Not(HasSubstr("label_by_tables")));
 }
 
+TEST(Generate, FallsBackOnDpWhenCostsDifferByMoreThanAStateHolds) {
+  std::string description =
+      "operator leaf(0), pair(2)  cheap: leaf  cheap: pair(cheap, cheap)  n0: leaf cost 10000";
+  for (int level = 0; level < 17; ++level)
+    description += fmt::format("  n{0}: pair(n{1}, n{1})", level + 1, level);
+  EXPECT_THAT(generate_from(description).messages, HasSubstr("do not close"));
+}
+
 TEST(Generate, AStandaloneActionIsAFreeName) {
   EXPECT_THAT(generate_from("operator leaf(0) a: leaf => f(1)").messages,
               HasSubstr("1:29: error: outside a 'machine', an action is only the name of a C++ function"));

@@ -15,9 +15,10 @@ STRICT = ("-Wall", "-Wextra", "-pedantic", "-Werror")
 POINTER_STATES = "-DSTATE_TYPE=void*"
 GRAMMAR = (HERE / "interface.brg").read_text()
 
-# For interface.brg: a chain beats a leaf rule, the later of two equal rules wins, and costs pass 16 bits.
-TREES = "0  20000 7 0 0  7 7 7 7 0  20000 0 3"
-COVERS = "3 1 = 2\n400 1 3 1 = 5\n11 11 3 1 = 65536\nno cover\n"
+# For interface.brg: a chain beats a leaf rule, the later of two equal rules wins, costs pass 16 bits,
+# an operator has no rule, and a chain from a later rule beats an equal direct one.
+TREES = "0  20000 7 0 0  7 7 7 7 0  20000 0 3  20000 4 0"
+COVERS = "3 1 = 2\n400 1 3 1 = 5\n11 11 3 1 = 65536\nno cover\n3 31 3 1 = 6\n"
 
 
 class InFolder(unittest.TestCase):
@@ -84,7 +85,8 @@ class IburgInterface(InFolder):
         self.assertEqual(self.covers("7 7 0  7 7 7 0"), "11 3 1 = 32769\nno cover\n")
         self.build("-maxcost=32769")
         self.assertEqual(self.covers("7 7 0"), "no cover\n")
-        self.assertIn("stdin:33:1: error: this rule costs more", self.gen("-maxcost=30000", given=GRAMMAR, status=1).stderr)
+        refusal = self.gen("-maxcost=30000", given=GRAMMAR, status=1)
+        self.assertIn("stdin:33:1: error: this rule costs more", refusal.stderr)
 
     def test_a_prefix_replaces_burm_everywhere(self) -> None:
         for flags in (("-p", "my"), ("-pmy", "-T"), ("-pmy", "--matcher=dp")):
