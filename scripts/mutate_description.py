@@ -6,6 +6,8 @@ A mutation counts only if it changes what the description means:
   - A dropped rule counts if it is needed, which means that a test program no longer compiles.
   - Operands are swapped only where their order matters: not those of a commutative operator, nor two that
     are written alike.
+  - A register is not taken out of a list of clobbers if the rule fixes an operand to it, which has that effect.
+  - The entries of a `list` are left alone, since no rule need select them.
   - Every other kind changes the instruction, its bytes, or the trees and registers that it may be given.
 The tools under test have no say in this. Each survivor is printed, and counts against them.
 """
@@ -81,14 +83,16 @@ def swapped_operands(source: str) -> Iterator[Edit]:
 
 def wrong_bytes(source: str) -> Iterator[Edit]:
     def flipped(bit: int) -> Callable[[re.Match[str]], str]:
-        return lambda it: f"0x{int(it[0], 16) ^ bit:02X}"
+        return lambda it: f"0x{int(it[0], 16) ^ bit:0{len(it[0]) - 2}X}"
 
     return edits(r"\b0x[0-9A-F]+\b", source, flipped(1), flipped(2), flipped(8))
 
 
 def wrong_text(source: str) -> Iterator[Edit]:
     """A mnemonic gives way to the one before it or after it in the file, which is most like it."""
-    found = list(edits(r'(?<=[ (]")[a-z][a-z0-9]+(?=[" {])', source, lambda it: ""))
+    lists = [range(*it.span()) for it in re.finditer(r"^list .*", source, re.MULTILINE)]
+    found = [edit for edit in edits(r'(?<=[ (]")[a-z][a-z0-9]+(?=[" {])', source, lambda it: "")
+             if not any(edit.start in span for span in lists)]
     names = [source[edit.start:edit.end] for edit in found]
     for number, edit in enumerate(found):
         for other in {names[number - 1], names[(number + 1) % len(names)]} - {names[number]}:
@@ -104,10 +108,10 @@ def wrong_instructions(source: str) -> Iterator[Edit]:
             for other in rows:
                 if other[1:] != row[1:]:
                     yield Edit(start, start + len(", ".join(row)), ", ".join([row[0], *other[1:]]))
-    for pair in ("zext sext", "ctz clz", "neg abs", "add_overflows sub_overflows", "mul_overflows umul_overflows"):
-        one, two = pair.split()
-        for old, new in ((one, two), (two, one)):
-            yield from (Edit(edit.start, edit.end, new) for edit in edits(rf"(?<=: ){old}\b", source, lambda it: ""))
+    # The first of a pair has the earlier or the cheaper rule, which wins once it claims the second.
+    for pair in ("zext sext", "ctz clz", "neg abs", "sub_overflows add_overflows", "mul_overflows umul_overflows"):
+        old, new = pair.split()
+        yield from (Edit(edit.start, edit.end, new) for edit in edits(rf"(?<=: ){old}\b", source, lambda it: ""))
 
 
 def loosened_guards(source: str) -> Iterator[Edit]:
@@ -121,7 +125,11 @@ def loosened_guards(source: str) -> Iterator[Edit]:
 
 def removed_constraints(source: str) -> Iterator[Edit]:
     yield from edits(r"  (?:tie \w+ \w+|fix \w+ \w+|early \w+|clobber(?: \w+)+)", source, lambda it: "")
-    yield from edits(r"clobber (\w+) (\w+)", source, lambda it: f"clobber {it[1]}", lambda it: f"clobber {it[2]}")
+    for rule in RULE.finditer(source):
+        for clobbers in re.finditer(r"clobber(?: \w+){2,}", rule[0]):
+            start, end = (rule.start() + at for at in clobbers.span())
+            for register in set(clobbers[0].split()[1:]) - set(re.findall(r"fix \w+ (\w+)", rule[0])):
+                yield Edit(start, end, clobbers[0].replace(f" {register}", ""))
 
 
 KINDS = (dropped_rules, swapped_operands, wrong_bytes, wrong_text, wrong_instructions, loosened_guards,

@@ -155,6 +155,12 @@ void Compiler::compile(ir::Module module, const CompileRequest& request, Compile
   // An assembler pads functions in a way of its own, which would differ from the encoder's.
   target_.function_alignment =
       request.is_harness && writes_objects() ? 1 : described_.target().function_alignment;
+  // The harness hides its symbols to have them named in relocations. A simple assembler may not know how.
+  for (ir::Symbol& symbol : module.symbols) {
+    if (request.is_harness && !writes_objects() && std::exchange(symbol.is_hidden, false)) {
+      symbol.linkage = ir::Linkage::internal;
+    }
+  }
   Recorder recorder(described_, target_, module, request, compiled);
   try {
     BothWriters writers(target_, module, request.is_harness);

@@ -47,8 +47,8 @@ class Planner {
     Plan plan{
         bare(maker_.input(grammar_.pointer)), {}, bare(maker_.plain({Op::trap, Type::none, Type::none}))};
     for (unsigned number = 0; number < grammar_.productions.size(); ++number) add_production(number);
-    add_operators();
     random_.shuffle(cases_);
+    add_operators();
     plan.cases = std::move(cases_);
     return plan;
   }

@@ -8,7 +8,7 @@ namespace tessera::cli::target_test {
 struct Plan {
   /// It only moves a word, so if it fails, the harness does.
   Case simplest;
-  /// In random order.
+  /// Those for rules, in random order; then those for operators, which an unfinished description may lack.
   std::vector<Case> cases;
   /// It must not come to its end.
   Case trap;
