@@ -85,7 +85,7 @@ def wrong_bytes(source: str) -> Iterator[Edit]:
     def flipped(bit: int) -> Callable[[re.Match[str]], str]:
         return lambda it: f"0x{int(it[0], 16) ^ bit:0{len(it[0]) - 2}X}"
 
-    return edits(r"\b0x[0-9A-F]+\b", source, flipped(1), flipped(2), flipped(8))
+    return edits(r"\b0x(?:[0-9A-F]{2})+\b", source, flipped(1), flipped(2), flipped(8))
 
 
 def wrong_text(source: str) -> Iterator[Edit]:

@@ -28,6 +28,14 @@ bool agree(const Case& test, std::string expected, const std::string& actual, co
   return expected == actual;
 }
 
+/// Those of the one instruction, unless the assembler made more or fewer than there are lines.
+Rules rules_at(const Difference& difference, const CompiledFunction& function) {
+  if (difference.count != function.listing.size() || difference.position >= difference.count)
+    return function.rules;
+  const std::vector<unsigned>& rules = function.listing[difference.position].rules;
+  return {rules.begin(), rules.end()};
+}
+
 }  // namespace
 
 std::string describe(const Difference& difference) {
@@ -48,6 +56,8 @@ std::vector<Verdict> Examiner::examine_together(std::span<const Case> cases, Com
 
   // Bytes that differ from the assembler's may do anything, so they are not run.
   const std::vector<Difference> found = compare_encodings(compiled);
+  Compiled listed;
+  if (!found.empty()) compiler_.compile(harness, {.cases = cases, .lists = true}, listed);
   std::vector<Verdict> verdicts;
   std::size_t explained = 0;
   for (const Case& test : cases) {
@@ -58,6 +68,7 @@ std::vector<Verdict> Examiner::examine_together(std::span<const Case> cases, Com
     const auto difference = std::ranges::find(found, name, &Difference::function);
     if (difference == found.end()) continue;
     verdict.fault = {Fault::wrong_encoding, with_rows(test, 0, 1), describe(*difference)};
+    verdict.rules = rules_at(*difference, listed.functions[name]);
     ++explained;
   }
   if (explained > 0) return verdicts;

@@ -17,7 +17,7 @@ struct Fault {
 };
 
 struct Verdict {
-  /// Those of the case's function.
+  /// Those of the case's function; or, where a fault can be placed, those of its instruction.
   Rules rules;
   std::optional<Fault> fault{};
 };

@@ -101,7 +101,7 @@ std::vector<Difference> differences(std::string_view encoded, std::string_view a
     const Code& theirs = their_functions[name];
     std::optional<Difference> first;
     for (std::size_t at = 0; at < std::max(ours.size(), theirs.size()); ++at) {
-      Difference here{{}, at, text_at(ours, at), text_at(theirs, at)};
+      Difference here{{}, at, theirs.size(), text_at(ours, at), text_at(theirs, at)};
       if (here.encoded == here.assembled) continue;
       // A wrong instruction may be taken for several, and so seem to move the label of an earlier branch.
       const bool is_in_place = here.encoded.find('<') != here.encoded.npos &&

@@ -9,7 +9,9 @@ namespace tessera::cli::target_test {
 /// The first instruction of a function in which two listings differ.
 struct Difference {
   std::string function;
+  /// Among the `count` instructions that the assembler made.
   std::size_t position;
+  std::size_t count;
   std::string encoded;
   std::string assembled;
 };
