@@ -36,6 +36,13 @@ Rules rules_at(const Difference& difference, const CompiledFunction& function) {
   return {rules.begin(), rules.end()};
 }
 
+/// Those of the line that the assembler refuses, if that is the trouble.
+Rules rules_in(const Trouble& trouble, const CompiledFunction& function, std::string_view assembly) {
+  const auto line =
+      std::ranges::find(function.listing, rejected_line(trouble.what(), assembly), &ListedLine::text);
+  return line == function.listing.end() ? function.rules : Rules(line->rules.begin(), line->rules.end());
+}
+
 }  // namespace
 
 std::string describe(const Difference& difference) {
@@ -92,10 +99,11 @@ std::optional<Verdict> Examiner::find_trouble(std::span<const Case> cases,
   Compiled compiled;
   Verdict whole;
   try {
-    std::ranges::move(examine_together(cases, compiled), std::back_inserter(verdicts));
+    std::ranges::move(examine_together(cases, compiled, cases.size() == 1), std::back_inserter(verdicts));
     return std::nullopt;
   } catch (const Trouble& trouble) {
-    whole = {compiled.functions[case_name(0)].rules, Fault{Fault::trouble, cases[0], trouble.what()}};
+    whole = {rules_in(trouble, compiled.functions[case_name(0)], compiled.assembly),
+             Fault{Fault::trouble, cases[0], trouble.what()}};
   }
 
   if (cases.size() > 1) {

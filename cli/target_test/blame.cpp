@@ -129,12 +129,12 @@ std::string details_of(const Fault& fault, std::optional<unsigned> rule, const D
          entry("actual", value_text(field, fault.actual_state, layout));
 }
 
-/// By Ochiai's measure. A test that was made for the rule counts for a little more.
+/// By Ochiai's measure. A test that was made for the rule counts for more.
 std::optional<unsigned> likeliest_cause(std::span<const Verdict* const> failed,
                                         const std::vector<unsigned>& passes) {
   std::map<unsigned, double> failures;
   for (const Verdict* verdict : failed) {
-    for (const unsigned rule : verdict->rules) failures[rule] += verdict->fault->test.rule == rule ? 1.1 : 1;
+    for (const unsigned rule : verdict->rules) failures[rule] += verdict->fault->test.rule == rule ? 1.5 : 1;
   }
   const auto score = [&](const auto& item) {
     return item.second * item.second / (item.second + passes[item.first]);

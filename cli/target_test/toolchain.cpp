@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <charconv>
+#include <sstream>
 
 #include "support/files.hpp"
 
@@ -67,6 +69,19 @@ std::string Toolchain::disassemble(std::string_view object) const {
   const TemporaryFolder folder;
   return use_tool(target_.disassembler, {"-drz", "--no-show-raw-insn", written(folder, "test.o", object)},
                   folder);
+}
+
+std::string rejected_line(std::string_view message, std::string_view assembly) {
+  constexpr std::string_view place = "test.s:";
+  std::istringstream lines{std::string(assembly)};
+  std::string line;
+  for (std::size_t at = message.find(place); at != message.npos; at = message.find(place, at + 1)) {
+    unsigned number = 0;
+    std::from_chars(message.begin() + at + place.size(), message.end(), number);
+    for (unsigned count = 0; count < number; ++count) std::getline(lines, line);
+    if (number > 0) break;
+  }
+  return line.erase(0, line.find_first_not_of('\t'));
 }
 
 }  // namespace tessera::cli::target_test

@@ -26,4 +26,7 @@ class Toolchain {
   std::chrono::seconds timeout_;
 };
 
+/// The line of the assembly, without its indent, that an assembler's message points at; or none.
+std::string rejected_line(std::string_view message, std::string_view assembly);
+
 }  // namespace tessera::cli::target_test

@@ -57,6 +57,11 @@ class TargetTest(unittest.TestCase):
         self.assert_blames(report, "stmt: fence")
         self.assertRegex(report, r"bytes are +lfence\n.* +mfence")
 
+    def test_text_that_the_assembler_refuses(self) -> None:
+        report = self.report_on('"cmov{', '"move_if{')
+        self.assert_blames(report, "d:gpr: select")
+        self.assertIn("no such instruction", report)
+
     def test_a_crash_is_pinned_on_its_rule(self) -> None:
         report = self.report_on('asm "mfence"    enc bytes(3, 0xF0AE0F)', 'asm "ud2" enc bytes(2, 0x0B0F)')
         self.assert_blames(report, "stmt: fence")
