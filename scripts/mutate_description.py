@@ -146,9 +146,10 @@ def mutations(source: str, seed: int) -> Iterator[tuple[str, Edit]]:
 
 
 class Tools:
-    def __init__(self, tessera: Path, mutant: Path) -> None:
+    def __init__(self, tessera: Path, mutant: Path, uses_check: bool) -> None:
         self.tessera = tessera
         self.mutant = mutant
+        self.uses_check = uses_check
 
     def fails(self, *words: str | Path) -> bool:
         done = subprocess.run([self.tessera, *words], capture_output=True, cwd=self.mutant.parent)
@@ -167,7 +168,7 @@ class Tools:
     def objector(self) -> str | None:
         if self.fails("target", "test", "--fail-fast", "--timeout=5", self.mutant):
             return "target test"
-        return "check" if self.fails("check", self.mutant) else None
+        return "check" if self.uses_check and self.fails("check", self.mutant) else None
 
 
 def main() -> int:
@@ -176,13 +177,14 @@ def main() -> int:
     parser.add_argument("--description", type=Path, default=ROOT / "targets/x86_64/x86_64.mdesc")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--no-check", action="store_true", help="count only what `target test` catches")
     arguments = parser.parse_args()
     source = arguments.description.read_text()
 
     tried: Counter[str] = Counter()
     caught: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
-        tools = Tools(arguments.tessera.resolve(), Path(folder, arguments.description.name))
+        tools = Tools(arguments.tessera.resolve(), Path(folder, arguments.description.name), not arguments.no_check)
         tools.mutant.write_text(source)
         if objector := tools.objector():
             sys.exit(f"{objector} fails on the description as it is")

@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t batch_size = 400;
 /// Each takes many runs to narrow down.
 constexpr unsigned trouble_limit = 3;
+constexpr std::size_t questioning_size = 24;
 constexpr unsigned thread_limit = 4;
 
 /// Rewrites one line on a terminal. Elsewhere it prints a line for each quarter.
@@ -115,7 +116,7 @@ class TargetTest {
       const std::span<const Case> rest = cases.subspan(number * batch_size);
       const auto& verdicts = of_batches[number] =
           examiner_.examine(rest.first(std::min(rest.size(), batch_size)));
-      if (verdicts.back().fault && verdicts.back().fault->kind == Fault::trouble) ++trouble_count;
+      if (has_trouble(verdicts.back())) ++trouble_count;
       return trouble_count < trouble_limit &&
              !(settings_.fails_fast && std::ranges::any_of(verdicts, has_fault));
     });
@@ -123,9 +124,11 @@ class TargetTest {
     std::vector<Verdict> verdicts{examiner_.examine_trap(plan.trap)};
     for (std::vector<Verdict>& batch : of_batches) std::ranges::move(batch, std::back_inserter(verdicts));
     if (const std::size_t failed = std::ranges::count_if(verdicts, has_fault); failed > 0) {
+      const std::size_t untried = cases.size() + 1 - std::min(verdicts.size(), cases.size() + 1);
+      question_suspects(cases, verdicts);
       print_to_error_stream(report_faults(verdicts, described_, compiler_));
-      print(fmt::format("rule tests: {} fail, and {} of {} were not tried\n", failed,
-                        cases.size() + 1 - std::min(verdicts.size(), cases.size() + 1), cases.size() + 1));
+      print(fmt::format("rule tests: {} fail, and {} of {} were not tried\n", failed, untried,
+                        cases.size() + 1));
       return false;
     }
 
@@ -140,6 +143,23 @@ class TargetTest {
   }
 
   static bool has_fault(const Verdict& verdict) { return verdict.fault.has_value(); }
+
+  static bool has_trouble(const Verdict& verdict) {
+    return verdict.fault && verdict.fault->kind == Fault::trouble;
+  }
+
+  /// One crash says too little about which of its rules is the cause, so each of them gets a run of its own.
+  void question_suspects(std::span<const Case> cases, std::vector<Verdict>& verdicts) const {
+    const auto first = std::ranges::find_if(verdicts, has_trouble);
+    if (first == verdicts.end() || first->rules.size() < 2) return;
+    for (const unsigned rule : Rules(first->rules)) {
+      std::vector<Case> own;
+      for (const Case& test : cases) {
+        if (test.rule == rule && own.size() < questioning_size) own.push_back(test);
+      }
+      if (!own.empty()) std::ranges::move(examiner_.examine(own), std::back_inserter(verdicts));
+    }
+  }
 
   bool test_programs() {
     const std::vector<std::filesystem::path> sources = shipped_programs();
