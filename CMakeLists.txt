@@ -32,6 +32,11 @@ add_subdirectory(api)
 add_subdirectory(frontend/c)
 add_subdirectory(runtime)
 add_subdirectory(cli)
+tessera_install_headers(codegen ir support)
+
+# Without the tests.
+get_property(checks GLOBAL PROPERTY tessera_checks)
+add_custom_target(products DEPENDS tessera tessera-cc tessera-gen ${checks})
 
 if(TESSERA_TESTS)
   enable_testing()

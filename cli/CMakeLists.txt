@@ -1,4 +1,7 @@
+add_subdirectory(bench)
+add_subdirectory(check)
 add_subdirectory(described)
+add_subdirectory(explain)
 add_subdirectory(target_test)
 
 tessera_component(driver
@@ -7,8 +10,9 @@ tessera_component(driver
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_VERSION="${PROJECT_VERSION}")
 
 # Loading shared libraries would take as long as compiling a small file. Only the interpreter needs them.
-add_executable(tessera tessera.cpp gen.cpp run.cpp target.cpp targets.cpp)
-target_link_libraries(tessera PRIVATE tessera_described tessera_driver tessera_interpreter tessera_target_test)
+add_executable(tessera
+  tessera.cpp bench.cpp check.cpp explain.cpp gen.cpp run.cpp target.cpp targets.cpp tool_options.cpp)
+target_link_libraries(tessera PRIVATE tessera_bench tessera_check tessera_explain tessera_interpreter tessera_target_test)
 target_link_options(tessera PRIVATE -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections)
 
 add_executable(tessera-cc tessera_cc.cpp)

@@ -22,6 +22,9 @@ using Command = int (*)(const Words& arguments);
 int run_command(const Words& arguments);
 int gen_command(const Words& arguments);
 int target_command(const Words& arguments);
+int check_command(const Words& arguments);
+int explain_command(const Words& arguments);
+int bench_command(const Words& arguments);
 
 /// Runs the command and reports what it throws. `name` is the program's.
 int run_program(const char* name, Command command, int count, char** words);

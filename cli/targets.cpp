@@ -9,11 +9,14 @@ std::shared_ptr<const DescribedTarget> open_described(const std::string& name) {
   return std::make_shared<DescribedTarget>(*built_target(name));
 }
 
-std::shared_ptr<const Target> open_target(const std::string& name) {
-  if (!names_a_path(name)) return built_target(name);
-  const auto described = open_described(name);
-  if (!described->grammar().is_machine) throw InputError("'" + name + "' does not describe a machine");
+std::shared_ptr<const Target> target_of(const std::shared_ptr<const DescribedTarget>& described) {
+  if (!described->grammar().is_machine)
+    throw InputError("'" + described->file().name + "' does not describe a machine");
   return {described, &described->target()};
+}
+
+std::shared_ptr<const Target> open_target(const std::string& name) {
+  return names_a_path(name) ? target_of(open_described(name)) : built_target(name);
 }
 
 }  // namespace tessera::cli

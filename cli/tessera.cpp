@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "cli/options.hpp"
 #include "cli/targets.hpp"
+#include "support/suggestion.hpp"
 
 namespace tessera::cli {
 namespace {
@@ -23,6 +25,9 @@ constexpr std::array commands{
     NamedCommand{"run", run_command, "compile a program and run it, or interpret it"},
     NamedCommand{"gen", gen_command, "generate a matcher from a description, or from iburg's format"},
     NamedCommand{"target", target_command, "list the targets, or test one rule by rule"},
+    NamedCommand{"check", check_command, "find the gaps and the mistakes in a description"},
+    NamedCommand{"explain", explain_command, "show how a tree is covered, or why a rule was not used"},
+    NamedCommand{"bench", bench_command, "measure instruction selection, or compare two descriptions"},
 };
 
 void print_help() {
@@ -44,7 +49,9 @@ int dispatch(const Words& words) {
   } else if (name == "--help" || name == "-h") {
     print_help();
   } else {
-    throw UsageError(fmt::format("there is no command '{}'", name));
+    std::vector<std::string_view> names(commands.size());
+    std::ranges::transform(commands, names.begin(), &NamedCommand::name);
+    throw UsageError(fmt::format("there is no command '{}'{}", name, suggestion(name, names)));
   }
   return success;
 }

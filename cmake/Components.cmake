@@ -14,3 +14,12 @@ function(tessera_component name)
   target_include_directories(tessera_${name} PUBLIC ${view})
   target_link_libraries(tessera_${name} PUBLIC ${arg_USES})
 endfunction()
+
+# tessera_install_headers(FOLDER...) gives generated code what it includes. The build tree mirrors an installation.
+function(tessera_install_headers)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tessera)
+  foreach(folder IN LISTS ARGV)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/include/tessera/${folder} SYMBOLIC)
+  endforeach()
+  install(DIRECTORY ${ARGV} DESTINATION include/tessera FILES_MATCHING PATTERN *.hpp PATTERN *.def)
+endfunction()

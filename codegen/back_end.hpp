@@ -42,7 +42,7 @@ class BackEnd {
   Symbols symbols_;
   Coverage coverage_{target_};
   MachineFunction function_;
-  Forest forest_{target_, symbols_, function_};
+  Forest forest_{target_, coverage_, symbols_, function_};
   std::unique_ptr<Frame> frame_ = target_.make_frame();
   std::unique_ptr<CallingConvention> convention_ = target_.make_calling_convention(forest_);
   RegMask preserved_ = convention_->preserved_registers();

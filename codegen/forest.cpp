@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "codegen/target.hpp"
+#include "codegen/select/coverage.hpp"
 #include "support/errors.hpp"
 
 namespace tessera::codegen {
@@ -10,8 +10,9 @@ namespace tessera::codegen {
 using ir::Op;
 using ir::Type;
 
-Forest::Forest(const Target& target, Symbols& symbols, MachineFunction& function)
+Forest::Forest(const Target& target, Coverage& coverage, Symbols& symbols, MachineFunction& function)
     : target_(target),
+      coverage_(coverage),
       symbols_(symbols),
       function_(function),
       pointer_type_(target.info.layout.pointer),
@@ -53,6 +54,16 @@ Tree Forest::operation(Op op, Type type, Tree a, Tree b, Tree c) {
   const ir::Terminal terminal = is_conversion(op) ? ir::terminal(op, type, source)
                                                   : ir::terminal(op, is_typed_by_operand(op) ? source : type);
   return add({terminal, type, source, {index(a), index(b), index(c)}});
+}
+
+Tree Forest::binary(Op op, Tree a, Tree b) {
+  const Type type = type_of(a);
+  if (is_float(type) || bit_width(type) >= bit_width(pointer_type_) ||
+      coverage_.covers({op, type, Type::none}))
+    return operation(op, is_comparison(op) ? Type::i32 : type, a, b);
+  const Tree wide_a = resize(pointer_type_, a, reads_sign(op));
+  const Tree wide = binary(op, wide_a, resize(pointer_type_, b, reads_sign(op)));
+  return is_comparison(op) ? wide : resize(type, wide);
 }
 
 Tree Forest::resize(Type type, Tree value, bool is_signed) {
@@ -172,7 +183,8 @@ Tree Forest::as_condition(Tree value) {
 Tree Forest::negated(Tree condition) {
   const TreeNode node = (*this)[condition];
   const auto opposite = ir::negated(ir::split(node.terminal).op, node.source);
-  if (opposite) return binary(*opposite, Tree{node.kids[0]}, Tree{node.kids[1]});
+  if (opposite && coverage_.covers({*opposite, node.source, Type::none}))
+    return binary(*opposite, Tree{node.kids[0]}, Tree{node.kids[1]});
   return binary(Op::eq, condition, constant(Type::i32, 0));
 }
 

@@ -10,6 +10,7 @@
 
 namespace tessera::codegen {
 
+class Coverage;
 struct Target;
 
 enum class Tree : std::uint32_t { none };
@@ -28,7 +29,7 @@ struct Root {
 /// The trees of one function, which the lowering and a target's own modules build and the selector covers.
 class Forest {
  public:
-  Forest(const Target& target, Symbols& symbols, MachineFunction& function);
+  Forest(const Target& target, Coverage& coverage, Symbols& symbols, MachineFunction& function);
 
   const Target& target() const { return target_; }
   Symbols& symbols() { return symbols_; }
@@ -49,6 +50,10 @@ class Forest {
 
   // Trees
 
+  Tree add(const TreeNode& node) {
+    nodes_.push_back(node);
+    return static_cast<Tree>(nodes_.size() - 1);
+  }
   Tree constant(ir::Type type, std::int64_t value) { return leaf(ir::Op::constant, type, value); }
   /// An integer as wide as a pointer.
   Tree word(std::int64_t value) {
@@ -64,9 +69,8 @@ class Forest {
 
   /// `type` is that of the result.
   Tree operation(ir::Op op, ir::Type type, Tree a, Tree b = Tree::none, Tree c = Tree::none);
-  Tree binary(ir::Op op, Tree a, Tree b) {
-    return operation(op, is_comparison(op) ? ir::Type::i32 : type_of(a), a, b);
-  }
+  /// On integers that the description lacks this operator for, it works at the width of a pointer.
+  Tree binary(ir::Op op, Tree a, Tree b);
   Tree resize(ir::Type type, Tree value, bool is_signed = false);
   Tree offset(Tree address, std::int64_t bytes);
   Tree load(ir::Type type, Tree address) { return operation(ir::Op::load, type, address); }
@@ -115,10 +119,6 @@ class Forest {
     Label otherwise = Label::none;
   };
 
-  Tree add(const TreeNode& node) {
-    nodes_.push_back(node);
-    return static_cast<Tree>(nodes_.size() - 1);
-  }
   Tree leaf(ir::Op op, ir::Type type, std::int64_t value) {
     return add({ir::terminal(op, type), type, {}, {}, value});
   }
@@ -127,6 +127,7 @@ class Forest {
   void transfer(ir::Op op, Tree condition, Label target);
 
   const Target& target_;
+  Coverage& coverage_;
   Symbols& symbols_;
   MachineFunction& function_;
   ir::Type pointer_type_;

@@ -1,8 +1,7 @@
 tessera_component(generator
   SOURCES action_writer.cpp chains.cpp cpp_expressions.cpp dp_writer.cpp generate.cpp leaf_classes.cpp
           normal_form.cpp production_tables.cpp states.cpp table_layout.cpp tables_writer.cpp target_writer.cpp
-          analysis/labeller.cpp
-          burg/interface_writer.cpp burg/matcher_writer.cpp standalone/header_writer.cpp
+          analysis/labeller.cpp burg/interface_writer.cpp burg/matcher_writer.cpp standalone/header_writer.cpp
   USES tessera_mdesc)
 
 # The fixed parts of generated code. FOLDER/a.c.in becomes the string embedded::a_c_in.
@@ -24,3 +23,5 @@ target_include_directories(tessera_generator SYSTEM PRIVATE ${CMAKE_CURRENT_BINA
 add_executable(tessera-gen main.cpp)
 target_link_libraries(tessera-gen PRIVATE tessera_generator)
 install(TARGETS tessera-gen)
+
+add_subdirectory(analysis)

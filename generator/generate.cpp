@@ -47,11 +47,20 @@ std::string write_machine(const mdesc::Grammar& grammar, const SourceFile& descr
   out.line("#include \"codegen/emit/encoder.hpp\"\n#include \"codegen/emit/printer.hpp\"\n");
   out.line("namespace {}::generated {{", space);
   write_matcher(grammar, tables, out);
+  out.line("}}  // namespace {}::generated\n", space);
+
+  out.line("#ifdef TESSERA_MATCHER_ENTRY\n// For `tessera bench`, which loads the matcher alone.");
+  out.line(
+      "extern \"C\" [[gnu::visibility(\"default\")]] void TESSERA_MATCHER_ENTRY(tessera::codegen::Matcher* "
+      "matcher) {{");
+  out.line("  *matcher = {}::generated::make_matcher();\n}}\n#else", space);
+  out.line("namespace {}::generated {{", space);
   write_actions(grammar, out);
   write_target(grammar, description, out);
   out.line("}}  // namespace {}::generated\n", space);
   out.line("const tessera::codegen::Target& {}::target() {{", space);
-  out.line("  static const codegen::Target made = generated::make_target();\n  return made;\n}}\n#endif");
+  out.line(
+      "  static const codegen::Target made = generated::make_target();\n  return made;\n}}\n#endif\n#endif");
   return out.text();
 }
 

@@ -87,7 +87,34 @@ void add_cuts(const Expression& expression, const mdesc::Grammar& grammar, std::
   });
 }
 
+std::set<std::int64_t> cuts_of(std::span<const mdesc::Guard> tests, const mdesc::Grammar& grammar,
+                               unsigned bits) {
+  std::set<std::int64_t> cuts{INT64_MIN >> (64 - bits), 0};
+  for (const mdesc::Guard& test : tests) add_cuts(*test.condition, grammar, cuts);
+  std::erase_if(cuts, [&](std::int64_t cut) { return !fits_signed(cut, bits); });
+  return cuts;
+}
+
 }  // namespace
+
+std::vector<std::int64_t> leaf_samples(std::span<const mdesc::Guard> tests, const mdesc::Grammar& grammar,
+                                       unsigned bits) {
+  std::set<std::int64_t> centres = cuts_of(tests, grammar, bits);
+  for (unsigned bit = 0; bit < bits; ++bit)
+    centres.insert({arithmetic::shift_left(1, bit), arithmetic::shift_left(-1, bit)});
+  for (const std::uint64_t pattern : {0x5555'5555'5555'5555U, 0x0123'4567'89AB'CDEFU})
+    centres.insert(pattern);
+
+  std::set<std::int64_t> values;
+  for (const std::int64_t centre : centres) {
+    for (std::int64_t step = -4; step <= 4; ++step)
+      values.insert(sign_extend(arithmetic::add(centre, step), bits));
+  }
+  std::vector<std::int64_t> samples(values.begin(), values.end());
+  std::ranges::sort(samples, {},
+                    [](std::int64_t value) { return std::pair(value < 0 ? ~value : value - 1, value < 0); });
+  return samples;
+}
 
 std::uint64_t leaf_class(std::int64_t value, std::span<const mdesc::Guard> tests,
                          const mdesc::Grammar& grammar) {
@@ -99,14 +126,13 @@ std::uint64_t leaf_class(std::int64_t value, std::span<const mdesc::Guard> tests
 }
 
 std::optional<std::vector<std::uint64_t>> leaf_classes(std::span<const mdesc::Guard> tests,
-                                                       const mdesc::Grammar& grammar) {
+                                                       const mdesc::Grammar& grammar, unsigned bits) {
   constexpr int undecided_limit = 10;
-  std::set<std::int64_t> cuts{INT64_MIN, 0};
-  for (const mdesc::Guard& test : tests) add_cuts(*test.condition, grammar, cuts);
+  const std::set<std::int64_t> cuts = cuts_of(tests, grammar, bits);
 
   std::set<std::uint64_t> classes;
   for (auto cut = cuts.begin(); cut != cuts.end(); ++cut) {
-    const Range values{*cut, std::next(cut) == cuts.end() ? INT64_MAX : *std::next(cut) - 1};
+    const Range values{*cut, std::next(cut) == cuts.end() ? ~*cuts.begin() : *std::next(cut) - 1};
     std::uint64_t certain = 0;
     std::uint64_t undecided = 0;
     for (std::size_t bit = 0; bit < tests.size(); ++bit) {

@@ -9,21 +9,6 @@ using ir::OperandSpec;
 using mdesc::Nonterminal;
 using mdesc::Operand;
 
-/// Nothing for what the selector need not store.
-std::optional<OperandSpec::Kind> spec_kind(const Operand& operand, const mdesc::Grammar& grammar) {
-  switch (operand.kind) {
-    case Operand::Kind::result: return OperandSpec::result;
-    case Operand::Kind::temporary: return OperandSpec::temporary;
-    case Operand::Kind::size:
-    case Operand::Kind::source_size: return std::nullopt;
-    case Operand::Kind::subtree: break;
-    default: return OperandSpec::value;
-  }
-  const Nonterminal& nonterminal = grammar.nonterminals[operand.nonterminal];
-  if (nonterminal.kind == Nonterminal::Kind::operand) return OperandSpec::form;
-  return nonterminal.is_allocated() ? OperandSpec::input : OperandSpec::stacked;
-}
-
 std::uint16_t packed(const mdesc::Path& path) {
   unsigned bits = 0;
   for (std::size_t step = 0; step < path.size(); ++step) bits |= (path[step] + 1) << 2 * step;
@@ -40,6 +25,20 @@ bool is_silent(const mdesc::Rule& rule, const mdesc::Grammar& grammar) {
 }
 
 }  // namespace
+
+std::optional<OperandSpec::Kind> spec_kind(const Operand& operand, const mdesc::Grammar& grammar) {
+  switch (operand.kind) {
+    case Operand::Kind::result: return OperandSpec::result;
+    case Operand::Kind::temporary: return OperandSpec::temporary;
+    case Operand::Kind::size:
+    case Operand::Kind::source_size: return std::nullopt;
+    case Operand::Kind::subtree: break;
+    default: return OperandSpec::value;
+  }
+  const Nonterminal& nonterminal = grammar.nonterminals[operand.nonterminal];
+  if (nonterminal.kind == Nonterminal::Kind::operand) return OperandSpec::form;
+  return nonterminal.is_allocated() ? OperandSpec::input : OperandSpec::stacked;
+}
 
 ProductionTables tabulate_productions(const mdesc::Grammar& grammar) {
   ProductionTables tables;
@@ -87,6 +86,13 @@ std::optional<unsigned> spill_rule_for(const mdesc::Production& production, cons
     }
   }
   return std::nullopt;
+}
+
+std::vector<std::optional<unsigned>> spill_rules(const mdesc::Grammar& grammar) {
+  std::vector<std::optional<unsigned>> rules(grammar.rules.size());
+  for (const mdesc::Production& production : grammar.productions)
+    rules[production.rule] = spill_rule_for(production, grammar);
+  return rules;
 }
 
 }  // namespace tessera::generator

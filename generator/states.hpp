@@ -5,6 +5,7 @@
 // combination of views and each outcome of its tests.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -24,13 +25,19 @@ struct Transition {
 
 struct OperatorTable {
   OperatorGroup group;
-  /// The masks of tests that can hold together.
+  /// The masks of tests that can hold together, sorted.
   std::vector<std::uint64_t> outcomes{};
   /// For each operand, the view of each state. An operand that the operator lacks has one view.
   std::array<std::vector<unsigned>, 3> view_of_state{};
   std::array<unsigned, 3> view_counts{};
   /// By the first operand's view, then the second's, the third's and the outcome.
   std::vector<Transition> transitions{};
+
+  Transition transition(std::array<unsigned, 3> views, std::uint64_t outcome) const {
+    const std::size_t combination = (views[0] * view_counts[1] + views[1]) * view_counts[2] + views[2];
+    return transitions[combination * outcomes.size() +
+                       (std::ranges::lower_bound(outcomes, outcome) - outcomes.begin())];
+  }
 };
 
 struct Automaton {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <string>
 
 #include "ir/operators.hpp"
 
@@ -32,6 +33,15 @@ struct TypedOperator {
   Type source;
 
   constexpr Terminal terminal() const { return ir::terminal(op, type, source); }
+
+  /// As descriptions write it.
+  std::string spelling() const {
+    std::string text(info(op).name);
+    for (const Type suffix : {type, source}) {
+      if (suffix != Type::none) text.append(".").append(name(suffix));
+    }
+    return text;
+  }
 
   constexpr Type result() const {
     if (is_comparison(op)) return Type::i32;

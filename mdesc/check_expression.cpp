@@ -1,5 +1,7 @@
 #include "mdesc/check_expression.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace tessera::mdesc {
@@ -16,15 +18,15 @@ constexpr ValueType bytes{ValueType::bytes};
 constexpr unsigned call_depth_limit = 32;
 constexpr std::size_t expanded_size_limit = 20'000;
 
-/// What an action can ask of the printer or the encoder; see codegen/action.hpp.
+/// What an action can ask of the printer or the encoder; see codegen/emit/.
 struct Service {
   std::string_view name;
   ValueType result;
   std::vector<ValueType> parameters;
 };
 
-const Service* find_service(std::string_view name) {
-  static const std::vector<Service> services{
+const std::vector<Service>& services() {
+  static const std::vector<Service> all{
       {"frame", reg, {}},
       {"resize", reg, {reg, integer}},
       {"byte", bytes, {integer}},
@@ -33,8 +35,18 @@ const Service* find_service(std::string_view name) {
       {"distance", integer, {{ValueType::label}}},
       {"offset", integer, {{ValueType::label}}},
   };
-  const auto found = std::ranges::find(services, name, &Service::name);
-  return found == services.end() ? nullptr : &*found;
+  return all;
+}
+
+const Service* find_service(std::string_view name) {
+  const auto found = std::ranges::find(services(), name, &Service::name);
+  return found == services().end() ? nullptr : &*found;
+}
+
+std::string field_suggestion(const std::string& name, const std::vector<Record::Field>& fields) {
+  std::vector<std::string_view> names(fields.size());
+  std::ranges::transform(fields, names.begin(), &Record::Field::name);
+  return suggestion(name, names);
 }
 
 void expect_arguments(const Source& call, std::size_t count) {
@@ -119,8 +131,20 @@ Expression ExpressionChecker::name(const Source& source, const Scope& scope) {
   if (names_.definitions.find(source.text) != nullptr || find_service(source.text) != nullptr) {
     return call(source, scope);
   }
-  fail(source.location, "'{}' is not an operand, a parameter, a column, a register or a definition",
-       source.text);
+  if (names_.nonterminals.find(source.text) != nullptr) {
+    fail(source.location, "'{0}' is a nonterminal: name the operand, as in 'a:{0}', and use that name",
+         source.text);
+  }
+  std::vector<std::string_view> known;
+  for (const auto& [local, meaning] : scope.locals) {
+    if (!local.empty()) known.emplace_back(local);
+  }
+  const std::string in_scope =
+      known.empty() ? "" : fmt::format("; the names here are {}", fmt::join(known, ", "));
+  for (const auto& [column, cell] : scope.cells) known.emplace_back(column);
+  const std::string hint = suggestion(source.text, names_.registers.all(names_.definitions.all(known)));
+  fail(source.location, "'{}' is not an operand, a parameter, a column, a register or a definition{}",
+       source.text, hint.empty() ? in_scope : hint);
 }
 
 Expression ExpressionChecker::primitive(const Primitive& primitive, const Source& source,
@@ -158,7 +182,10 @@ Expression ExpressionChecker::call(const Source& source, const Scope& scope) {
   for (const unsigned count : {1, 2}) {
     if (const Primitive* found = find_primitive(source.text, count)) return primitive(*found, source, scope);
   }
-  fail(source.location, "there is no definition or record named '{}'", source.text);
+  std::vector<std::string_view> known = names_.records.all(names_.definitions.all(primitive_names()));
+  for (const Service& service : services()) known.push_back(service.name);
+  fail(source.location, "there is no definition or record named '{}'{}", source.text,
+       suggestion(source.text, known));
 }
 
 Expression ExpressionChecker::instantiate(const syntax::Word& name, const Source& body, const Scope& scope,
@@ -192,7 +219,9 @@ Expression ExpressionChecker::construct(unsigned record, const Source& source, c
   for (const Source& argument : source.operands) {
     if (argument.kind != Source::Kind::named) fail(argument.location, "write 'field = value' for each field");
     const auto field = std::ranges::find(fields, argument.text, &Record::Field::name);
-    if (field == fields.end()) fail(argument.location, "'{}' has no field '{}'", source.text, argument.text);
+    if (field == fields.end())
+      fail(argument.location, "'{}' has no field '{}'{}", source.text, argument.text,
+           field_suggestion(argument.text, fields));
     Expression& value = result.operands[field - fields.begin()];
     if (value.kind != Kind::zero) fail(argument.location, "field '{}' is given twice", argument.text);
     value = check(argument.operands[0], scope, field->type);
@@ -203,12 +232,14 @@ Expression ExpressionChecker::construct(unsigned record, const Source& source, c
 Expression ExpressionChecker::field(const Source& source, const Scope& scope) {
   Expression whole = infer(source.operands[0], scope);
   if (whole.type == reg && source.text == "size") return member(std::move(whole), "size", integer);
+  std::string hint;
   if (whole.type.kind == ValueType::record) {
     const std::vector<Record::Field>& fields = grammar_.records[whole.type.record_id].fields;
     const auto found = std::ranges::find(fields, source.text, &Record::Field::name);
     if (found != fields.end()) return member(std::move(whole), source.text, found->type);
+    hint = field_suggestion(source.text, fields);
   }
-  fail(source.location, "{} has no field '{}'", describe(whole.type), source.text);
+  fail(source.location, "{} has no field '{}'{}", describe(whole.type), source.text, hint);
 }
 
 Expression ExpressionChecker::element(const Source& source, const Scope& scope) {

@@ -39,6 +39,14 @@ std::optional<Operand::Kind> leaf_kind(Op op) {
 
 }  // namespace
 
+std::vector<std::string_view> operator_names() {
+  std::vector<std::string_view> names;
+  for (const ir::OperatorInfo& op : ir::operator_table) {
+    if ((op.properties & ir::ir_only) == 0) names.push_back(op.name);
+  }
+  return names;
+}
+
 Pattern PatternChecker::check_root(const syntax::Pattern& source) {
   const Nonterminal& left = grammar_.nonterminals[rule_.nonterminal];
   if (left.kind == Nonterminal::Kind::statement) return check(source, {Type::none}, 0);
@@ -70,7 +78,13 @@ Pattern PatternChecker::check(const syntax::Pattern& source, const TypeSet& poss
     if (!is_bare) fail(name.location, "'{}' is a nonterminal, so it takes no type or operand", name.text);
     return nonterminal(*id, source, possible);
   }
-  if (!source.prefixes.empty()) fail(name.location, "there is no nonterminal named '{}'", name.text);
+  if (!source.prefixes.empty()) {
+    if (ir::find_operator(name.text)) {
+      fail(name.location,
+           "only a nonterminal takes a name before a colon; a leaf takes it after, as in 'const k'");
+    }
+    names_.nonterminals.get(name);
+  }
   if (const auto operand = find_operand(name.text); operand && is_bare) return repeat(*operand, name);
 
   Pattern pattern;
@@ -83,7 +97,8 @@ Pattern PatternChecker::check(const syntax::Pattern& source, const TypeSet& poss
     if (operand_count == 0) kind = Operand::Kind::constant;
   } else if (const auto op = ir::find_operator(name.text); op && grammar_.is_machine) {
     if (has(*op, ir::ir_only) || *op == Op::reg) {
-      fail(name.location, "'{}' never reaches a description: the back end handles it", name.text);
+      fail(name.location, "'{}' never reaches a description: {}", name.text,
+           *op == Op::reg ? "the name of a class matches its registers" : "the back end handles it");
     }
     if (*op == Op::spill && (depth > 0 || grammar_.nonterminals[rule_.nonterminal].is_class())) {
       fail(name.location, "'spill' can only be the whole pattern of an operand's rule");
@@ -92,7 +107,11 @@ Pattern PatternChecker::check(const syntax::Pattern& source, const TypeSet& poss
     operand_count = info(*op).operand_count;
     kind = leaf_kind(*op);
   } else {
-    fail(name.location, "there is no operator or nonterminal named '{}'", name.text);
+    std::vector<std::string_view> known = names_.nonterminals.all(
+        names_.operators.all(grammar_.is_machine ? operator_names() : std::vector<std::string_view>()));
+    const bool lacks_machine = !grammar_.is_machine && ir::find_operator(name.text);
+    fail(name.location, "there is no operator or nonterminal named '{}'{}", name.text,
+         lacks_machine ? "; the IR's operators need a line 'machine NAME'" : suggestion(name.text, known));
   }
 
   if (source.operands.size() != operand_count) {

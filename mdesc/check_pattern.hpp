@@ -5,6 +5,9 @@
 
 namespace tessera::mdesc {
 
+/// Those of the IR that trees can hold.
+std::vector<std::string_view> operator_names();
+
 /// Checks the pattern of one rule, and adds what it binds to the rule's operands. Throws `Mistake`.
 class PatternChecker {
  public:

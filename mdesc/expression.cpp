@@ -59,6 +59,12 @@ const Primitive* find_primitive(std::string_view spelling, unsigned operand_coun
   return found == primitives.end() ? nullptr : found;
 }
 
+std::vector<std::string_view> primitive_names() {
+  std::vector<std::string_view> names(primitives.size());
+  std::ranges::transform(primitives, names.begin(), &Primitive::spelling);
+  return names;
+}
+
 std::size_t expanded_size(const Expression& expression, std::span<const Function> functions) {
   std::size_t size = 0;
   for_each_part(expression, [&](const Expression& part) {

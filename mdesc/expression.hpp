@@ -39,6 +39,7 @@ struct Primitive {
 };
 
 const Primitive* find_primitive(std::string_view spelling, unsigned operand_count);
+std::vector<std::string_view> primitive_names();
 
 struct Expression {
   enum class Kind : std::uint8_t {

@@ -9,6 +9,7 @@
 #include "ir/type.hpp"
 #include "mdesc/expression.hpp"
 #include "mdesc/syntax.hpp"
+#include "support/suggestion.hpp"
 
 namespace tessera::mdesc {
 
@@ -36,8 +37,15 @@ class Namespace {
 
   const Meaning& get(const syntax::Word& name) const {
     const Meaning* meaning = find(name.text);
-    if (meaning == nullptr) fail(name.location, "there is no {} named '{}'", kind_, name.text);
+    if (meaning == nullptr)
+      fail(name.location, "there is no {} named '{}'{}", kind_, name.text, suggestion(name.text, all()));
     return *meaning;
+  }
+
+  /// Its names, after `others`.
+  std::vector<std::string_view> all(std::vector<std::string_view> others = {}) const {
+    for (const auto& [name, meaning] : meanings_) others.emplace_back(name);
+    return others;
   }
 
  private:

@@ -35,11 +35,16 @@ const auto name_leaf = [](auto& context) {
   _val(context).leaf = Expression{Expression::Kind::name, _attr(context).location, _attr(context).text};
 };
 const auto prefix = named<Word>("a name", word >> ':');
-const auto pattern_def = *prefix[add_to(&Pattern::prefixes)] >> word[set(&Pattern::name)] >>
-                         *('.' > word[add_to(&Pattern::types)]) >>
-                         -(('(' > nested(pattern[add_to(&Pattern::operands)] >>
-                                         *(',' > pattern[add_to(&Pattern::operands)])) > ')') |
-                           number[set(&Pattern::leaf)] | item[name_leaf]);
+const auto lone_number = [](auto& context) {
+  _val(context).name = {_attr(context).location, "const"};
+  _val(context).leaf = std::move(_attr(context));
+};
+const auto pattern_def =
+    number[lone_number] | (*prefix[add_to(&Pattern::prefixes)] >> word[set(&Pattern::name)] >>
+                           *('.' > word[add_to(&Pattern::types)]) >>
+                           -(('(' > nested(pattern[add_to(&Pattern::operands)] >>
+                                           *(',' > pattern[add_to(&Pattern::operands)])) > ')') |
+                             number[set(&Pattern::leaf)] | item[name_leaf]));
 BOOST_SPIRIT_DEFINE(pattern)
 
 auto clause_keyword(const char* text) {
@@ -104,6 +109,8 @@ const auto declaration = (keyword("machine") > word[add_to(&Description::machine
                          table[add_to(&Description::tables)] | loop[add_to(&Description::loops)] |
                          lone_rule[add_to(&Description::loops)] | property[add_to(&Description::properties)];
 
+const auto whole_pattern =
+    named<Pattern>("a tree", x3::eps > pattern > named("the end of the tree", x3::eoi));
 const auto description =
     named<Description>("a description", *declaration > named("a declaration or a rule", x3::eoi));
 
@@ -111,7 +118,11 @@ const auto description =
 }  // namespace parser
 
 Description parse(const SourceFile& file) {
-  return parser::parse_file<Description>(file, parser::description, parser::blank);
+  return parser::parse_file<Description>(file, parser::description, parser::blank, syntax_error);
+}
+
+Pattern parse_pattern(const SourceFile& file) {
+  return parser::parse_file<Pattern>(file, parser::whole_pattern, parser::blank);
 }
 
 }  // namespace tessera::mdesc::syntax

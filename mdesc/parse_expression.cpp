@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include "mdesc/expression.hpp"
 #include "mdesc/parser_parts.hpp"
@@ -8,10 +7,6 @@ namespace tessera::mdesc::syntax::parser {
 namespace {
 
 using Kind = Expression::Kind;
-
-constexpr std::array<std::string_view, 21> reserved_words{
-    "asm",     "class",   "clobber",  "cost",   "def",       "early", "enc",  "fix", "for",   "if",  "list",
-    "machine", "operand", "operator", "record", "registers", "table", "temp", "tie", "types", "view"};
 
 const auto begin = [](Kind kind) {
   return [kind](auto& context) { _val(context) = Expression{kind, _attr(context)}; };

@@ -4,7 +4,7 @@
 #include <boost/spirit/home/x3.hpp>
 #include <functional>
 
-#include "mdesc/syntax.hpp"
+#include "mdesc/syntax_hints.hpp"
 
 namespace tessera::mdesc::syntax::parser {
 
@@ -77,7 +77,8 @@ auto add_to(std::vector<Part> Whole::*member) {
 
 /// Throws `Mistake` at the first syntax error.
 template <class Result, class Parser, class Blank>
-Result parse_file(const SourceFile& file, const Parser& parser, const Blank& blank) {
+Result parse_file(const SourceFile& file, const Parser& parser, const Blank& blank,
+                  decltype(syntax_error) describe = plain_syntax_error) {
   State state{file};
   const char* first = file.text.data();
   const char* const last = first + file.text.size();
@@ -87,7 +88,7 @@ Result parse_file(const SourceFile& file, const Parser& parser, const Blank& bla
   } catch (const x3::expectation_failure<const char*>& failure) {
     const char* where = failure.where();
     if (!failure.which().ends_with("string")) x3::parse(where, last, *blank);
-    throw Mistake{file.location_of(where), "expected " + failure.which()};
+    throw describe(file, where, failure.which());
   }
   return result;
 }

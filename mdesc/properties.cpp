@@ -74,7 +74,11 @@ std::int64_t integer_of(const Source& source, const Property& property, Expressi
 void check_property(const syntax::Values& source, ExpressionChecker& expressions, Grammar& grammar) {
   const syntax::Word& name = source.name;
   const auto property = std::ranges::find(properties(), name.text, &Property::name);
-  if (property == properties().end()) fail(name.location, "there is no property named '{}'", name.text);
+  if (property == properties().end()) {
+    std::vector<std::string_view> names(properties().size());
+    std::ranges::transform(properties(), names.begin(), &Property::name);
+    fail(name.location, "there is no property named '{}'{}", name.text, suggestion(name.text, names));
+  }
   if (!grammar.is_machine) fail(name.location, "only a 'machine' has properties");
   if (std::ranges::count(grammar.settings, property->member, &Setting::member) > 0) {
     fail(name.location, "'{}' is already set", name.text);

@@ -160,6 +160,8 @@ struct Description {
 
 /// Throws `Mistake` at the first syntax error.
 Description parse(const SourceFile& file);
+/// The same for a file that holds one pattern.
+Pattern parse_pattern(const SourceFile& file);
 
 }  // namespace syntax
 }  // namespace tessera::mdesc

@@ -19,6 +19,11 @@ std::string_view TimeReport::enter(std::string_view phase) {
   return std::exchange(current_, phase);
 }
 
+TimeReport::Clock::duration TimeReport::spent_in(std::string_view phase) const {
+  const auto row = std::ranges::find(rows_, phase, &Row::phase);
+  return row == rows_.end() ? Clock::duration() : row->spent;
+}
+
 std::string TimeReport::text() const {
   using Milliseconds = std::chrono::duration<double, std::milli>;
   Milliseconds total{};

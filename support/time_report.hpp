@@ -15,6 +15,7 @@ class TimeReport {
   /// Charges the time from now on to `phase`, and returns the phase that ran until now.
   std::string_view enter(std::string_view phase);
 
+  Clock::duration spent_in(std::string_view phase) const;
   std::string text() const;
 
  private:

@@ -175,10 +175,7 @@ class Run {
 }  // namespace
 
 ActionInterpreter::ActionInterpreter(const mdesc::Grammar& grammar)
-    : grammar_(grammar), spill_rules_(grammar.rules.size()) {
-  for (const mdesc::Production& production : grammar.productions)
-    spill_rules_[production.rule] = generator::spill_rule_for(production, grammar);
-}
+    : grammar_(grammar), spill_rules_(generator::spill_rules(grammar)) {}
 
 void ActionInterpreter::run(codegen::Printer& out, Form form) const {
   Run(grammar_, spill_rules_, out).rule(form.rule, form);

@@ -22,6 +22,7 @@ class OperandReader {
     const RegOperand& operand = *registers_++;
     return make_register(operand.reg, operand.type);
   }
+  void skip_register() { ++registers_; }
   bool next_is_in_frame() const { return registers_->is_in_frame; }
   /// The frame offset of a register operand that lives there.
   std::int64_t next_in_frame() { return function_->frame.slots[ir::SlotId{index(registers_++->reg)}].offset; }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "support/errors.hpp"
-
 namespace tessera::codegen {
 namespace {
 
@@ -12,29 +10,8 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 
-bool is_arithmetic(Op op) {
-  return info(op).typing == ir::Typing::uniform || is_comparison(op) || is_conversion(op);
-}
-
 ir::TypedOperator typed(const Node& node) {
   return {node.op, node.operator_type(), is_conversion(node.op) ? node.source : Type::none};
-}
-
-bool reads_sign(Op op) {
-  switch (op) {
-    case Op::div:
-    case Op::rem:
-    case Op::sar:
-    case Op::lt:
-    case Op::le:
-    case Op::gt:
-    case Op::ge:
-    case Op::add_overflows:
-    case Op::sub_overflows:
-    case Op::mul_overflows:
-    case Op::itof: return true;
-    default: return false;
-  }
 }
 
 /// The operator whose overflow `op` tests.
@@ -103,8 +80,7 @@ class Expander {
     const Value result = is_float(node.type) || is_float(type_of(a)) ? on_floats(node.op, node.type, a, b)
                                                                      : on_integers(node.op, a, b);
     if (result != Value::none) return result;
-    throw InputError(
-        fmt::format("this target cannot compute '{}' of {}", info(node.op).name, name(type_of(a))));
+    throw UncoveredOperator(typed(node));
   }
 
   Type type_of(Value value) const { return function_.nodes[value].type; }
@@ -171,7 +147,51 @@ class Expander {
     if (op == Op::bit_not) return with(Op::bit_xor, a, -1);
     if (op == Op::popcount && bit_width(type) >= 32) return count_bits(a);
     if (wider_than(type) != Type::none) return in_wider_type(op, a, b);
-    return Value::none;
+    switch (op) {
+      case Op::ctz: return apply(Op::popcount, with(Op::add, apply(Op::bit_and, a, apply(Op::neg, a)), -1));
+      case Op::clz: return count_leading_zeros(a);
+      case Op::bswap: return swap_bytes(a);
+      case Op::add_overflows:
+      case Op::sub_overflows: return sum_overflows(op, a, b);
+      case Op::mul_overflows:
+      case Op::umul_overflows: return product_overflows(op, a, b);
+      default: return Value::none;
+    }
+  }
+
+  Value count_leading_zeros(Value a) {
+    for (unsigned shift = 1; shift < bit_width(type_of(a)); shift *= 2)
+      a = apply(Op::bit_or, a, with(Op::shr, a, shift));
+    return apply(Op::popcount, apply(Op::bit_not, a));
+  }
+
+  /// Exchanges neighbouring bytes, then neighbouring pairs, and so on.
+  Value swap_bytes(Value a) {
+    for (unsigned shift = 8; shift < bit_width(type_of(a)); shift *= 2) {
+      const std::uint64_t low_parts = UINT64_MAX / ((std::uint64_t{1} << shift) + 1);
+      const Value raised = with(Op::shl, with(Op::bit_and, a, low_parts), shift);
+      a = apply(Op::bit_or, raised, with(Op::bit_and, with(Op::shr, a, shift), low_parts));
+    }
+    return a;
+  }
+
+  /// Adding a negative number, or subtracting a positive one, must give less than `a`.
+  Value sum_overflows(Op op, Value a, Value b) {
+    const Value is_less = apply(Op::lt, apply(*checked_operator(op), a, b), a);
+    return apply(Op::ne, is_less, with(op == Op::add_overflows ? Op::lt : Op::gt, b, 0));
+  }
+
+  /// Divides the product by `a` again, where that is defined.
+  Value product_overflows(Op op, Value a, Value b) {
+    const Type type = type_of(a);
+    const bool is_signed = op == Op::mul_overflows;
+    const Value can_divide = is_signed ? with(Op::ugt, with(Op::add, a, 1), 1) : with(Op::ne, a, 0);
+    const Value divisor = select(can_divide, a, integer(type, 1));
+    const Value quotient = apply(is_signed ? Op::div : Op::udiv, apply(Op::mul, a, b), divisor);
+    const Value differs = apply(Op::bit_and, can_divide, apply(Op::ne, quotient, b));
+    if (!is_signed) return differs;
+    const Value is_least = with(Op::eq, b, std::uint64_t{1} << (bit_width(type) - 1));
+    return apply(Op::bit_or, differs, apply(Op::bit_and, is_least, with(Op::eq, a, -1)));
   }
 
   Value in_wider_type(Op op, Value a, Value b) {

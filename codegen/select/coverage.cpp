@@ -5,6 +5,26 @@ namespace tessera::codegen {
 using ir::Op;
 using ir::Type;
 
+UncoveredOperator::UncoveredOperator(ir::TypedOperator op)
+    : InputError("this target has no rule for " + op.spelling()), op(op) {}
+
+bool reads_sign(Op op) {
+  switch (op) {
+    case Op::div:
+    case Op::rem:
+    case Op::sar:
+    case Op::lt:
+    case Op::le:
+    case Op::gt:
+    case Op::ge:
+    case Op::add_overflows:
+    case Op::sub_overflows:
+    case Op::mul_overflows:
+    case Op::itof: return true;
+    default: return false;
+  }
+}
+
 bool Coverage::covers_constant(Type type, std::int64_t bits) {
   return derives({.terminal = ir::terminal(Op::constant, type), .type = type, .value = bits});
 }

@@ -1,8 +1,19 @@
 #pragma once
 
 #include "codegen/target.hpp"
+#include "support/errors.hpp"
 
 namespace tessera::codegen {
+
+/// Neither a rule nor a fallback computes the operator.
+struct UncoveredOperator : InputError {
+  explicit UncoveredOperator(ir::TypedOperator op);
+
+  ir::TypedOperator op;
+};
+
+/// Whether narrow operands of `op` must be sign-extended, and not zero-extended, to give the same result.
+bool reads_sign(ir::Op op);
 
 /// Asks a target's matcher what its description can do without help.
 class Coverage {

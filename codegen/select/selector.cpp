@@ -21,14 +21,8 @@ Instruction::Kind instruction_kind(Root::Kind kind) {
 
 std::string describe(const TreeNode* nodes, const TreeNode& node, unsigned depth) {
   if (depth == 0) return "...";
-  std::string text = "an operator of its own";
-  if (node.terminal < ir::terminal_count) {
-    const ir::TypedOperator typed = ir::split(node.terminal);
-    text = info(typed.op).name;
-    for (const Type type : {typed.type, typed.source}) {
-      if (type != Type::none) text += fmt::format(".{}", name(type));
-    }
-  }
+  std::string text =
+      node.terminal < ir::terminal_count ? ir::split(node.terminal).spelling() : "an operator of its own";
   for (const std::uint32_t& kid : node.kids) {
     if (kid != 0) text += (&kid == node.kids.data() ? "(" : ", ") + describe(nodes, nodes[kid], depth - 1);
   }

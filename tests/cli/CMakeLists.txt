@@ -1,2 +1,4 @@
-add_test(NAME command_line COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_command_line.py)
-set_tests_properties(command_line PROPERTIES ENVIRONMENT TESSERA_BUILD=${PROJECT_BINARY_DIR})
+foreach(name bench check command_line explain)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "TESSERA_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+endforeach()

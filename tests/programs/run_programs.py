@@ -63,6 +63,7 @@ class Program:
 WAYS: dict[str, Callable[[Program], bytes]] = {
     "object, tables": lambda program: program.as_object("tables"),
     "object, dp": lambda program: program.as_object("dp"),
+    "object, munch": lambda program: program.as_object("munch"),
     "assembly, tables": lambda program: program.as_assembly("tables"),
     "assembly, dp": lambda program: program.as_assembly("dp"),
     "interpreted": Program.interpreted,
