@@ -24,7 +24,6 @@ constexpr auto habits = std::to_array<Habit>({
     {"->", "an action follows '=>'"},
     {"'", "a string stands between double quotes"},
     {"\"", "assembly text follows 'asm'"},
-    {"%", "iburg's declarations belong in a file named .brg"},
     {"enc", "'enc' follows the text of its instruction, as in: asm \"nop\" enc byte(0)"},
     {"cost", "clauses stand between a rule's pattern and its action"},
     {"if", "clauses stand between a rule's pattern and its action"},

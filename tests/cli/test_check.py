@@ -78,8 +78,6 @@ class CheckTest(ToolTestCase):
     def test_a_missing_machine_line_is_named(self) -> None:
         done = self.tessera("check", self.write("m.mdesc", "reg32: add(reg32, reg32)"), status=1)
         self.assertIn("need a line 'machine NAME'", done.stderr)
-        done = self.tessera("check", self.write("m.mdesc", "%term ADD=1"), status=1)
-        self.assertIn("belong in a file named .brg", done.stderr)
 
     def test_warnings_alone_succeed(self) -> None:
         self.assertIn("warning", self.tessera("check", self.write("m.mdesc", TOY + "operand unused")).stderr)
