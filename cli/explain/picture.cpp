@@ -51,11 +51,13 @@ std::string picture_of(const Cover& cover, std::size_t number) {
         fmt::format("{}   [{}]", generator::production_text(*tile.production, cover.grammar), place));
     if (tile.nodes.empty()) continue;
     const std::size_t colour = std::ranges::find(instructions, tile.instruction) - instructions.begin();
-    if (colour == instructions.size()) instructions.push_back(tile.instruction);
+    const bool is_register = tile.nodes.size() == 1 && subject.node_texts[tile.goal.node].starts_with("reg.");
+    if (colour == instructions.size() && !is_register) instructions.push_back(tile.instruction);
     text += fmt::format(
         "    subgraph cluster_{}_{} {{\n      {}; labelloc=t; style=\"filled,rounded\"; fillcolor=\"{}\"\n   "
         "  ",
-        number, tile.goal.node, label(std::exchange(rules, {}), "\\l"), colours[colour % colours.size()]);
+        number, tile.goal.node, label(std::exchange(rules, {}), "\\l"),
+        is_register ? "#f0f0f0" : colours[colour % colours.size()]);
     for (const std::uint32_t node : tile.nodes) text += " " + id(node);
     text += "\n    }\n";
   }
