@@ -3,9 +3,20 @@
 #include <fmt/core.h>
 
 #include "cli/tools.hpp"
+#include "support/errors.hpp"
 #include "support/files.hpp"
 
 namespace tessera::cli {
+
+std::string assemble(const Target& target, std::string_view assembly) {
+  if (target.info.linker.empty()) throw InputError("this target writes only assembly, and names no 'linker'");
+  const TemporaryFolder folder;
+  Words command = target.info.linker;
+  command.insert(command.end(), {"-c", folder.path_of("module.s"), "-o", folder.path_of("module.o")});
+  write_file(folder.path_of("module.s"), assembly);
+  run_tool(command);
+  return read_file(command.back());
+}
 
 std::vector<std::string> compile_sources(const Options& options, Translator& translator) {
   std::vector<std::string> objects;

@@ -7,6 +7,9 @@
 
 namespace tessera::cli {
 
+/// Makes an object with the target's assembler.
+std::string assemble(const Target& target, std::string_view assembly);
+
 /// The object of each input that is a source file.
 std::vector<std::string> compile_sources(const Options& options, Translator& translator);
 

@@ -200,6 +200,8 @@ constexpr auto compile_flags = std::to_array<Flag>({
 constexpr auto run_flags = std::to_array<Flag>({
     {"interpret", nullptr, "use the reference interpreter",
      [](Options& options, Value) { options.interprets = true; }},
+    {"trace", nullptr, "for P-code: show each instruction and the stack",
+     [](Options& options, Value) { options.traces = true; }},
 });
 
 constexpr const char* linker_key = "linker-flag";
@@ -319,6 +321,7 @@ std::optional<Options> parse_options(const Words& arguments, Driver driver, cons
     if (option.string_key == "version") print_version();
     if (option.string_key == "help" || option.string_key == "version") return std::nullopt;
     if (option.string_key == "target") target = option.value.front();
+    if (option.string_key.empty() && option.value.front().ends_with(".pcode")) target = "pcode";
   }
   Options options{.target = open_target(target)};
   for (const po::option& option : given) apply(option, flags, options);

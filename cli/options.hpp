@@ -33,6 +33,7 @@ struct Options {
   bool verifies = false;
   bool reports_time = false;
   bool interprets = false;
+  bool traces = false;
 };
 
 enum class Driver { compile, run };

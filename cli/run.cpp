@@ -49,9 +49,12 @@ int build(const Options& options) {
 }
 
 [[noreturn]] void compile_and_run(const Options& options, const Words& arguments) {
-  const std::string executable = fmt::format("/proc/self/fd/{}", build(options));
+  const bool is_built =
+      arguments[0].ends_with(".pcode") && std::ranges::count(options.inputs, true, &Input::is_file) == 1;
+  const std::string executable = is_built ? arguments[0] : fmt::format("/proc/self/fd/{}", build(options));
   Words command = options.target->info.runner;
   if (command.empty()) become(executable, arguments);
+  if (options.traces) command.emplace_back("--trace");
   command.push_back(executable);
   command.insert(command.end(), arguments.begin() + 1, arguments.end());
   become(command.front(), command);
@@ -72,6 +75,9 @@ int run_command(const Words& arguments) {
     program_arguments.insert(program_arguments.end(), separator + 1, arguments.end());
   }
 
+  if (options->traces && (options->interprets || options->target->info.name != "pcode")) {
+    throw UsageError("--trace needs the P-machine: give --target=pcode, and no --interpret");
+  }
   options->inputs.push_back({"-lm", false});
   if (options->interprets) {
     options->c.records_positions = true;

@@ -15,6 +15,7 @@
 #include <optional>
 #include <utility>
 
+#include "cli/options.hpp"
 #include "support/errors.hpp"
 
 namespace tessera::cli {
@@ -34,6 +35,12 @@ InputError cannot_start(const std::string& program, int cause) {
   return InputError(fmt::format("cannot start '{}': {}", program, std::strerror(cause)));
 }
 
+/// Tessera's own programs need not be on the PATH.
+std::string located(const std::string& program) {
+  const bool is_own = program.starts_with("tessera-") && program.find('/') == std::string::npos;
+  return is_own ? (installation() / "bin" / program).string() : program;
+}
+
 pid_t start(const Words& command, const posix_spawn_file_actions_t* redirections) {
   sigset_t no_signals;
   sigemptyset(&no_signals);
@@ -43,8 +50,8 @@ pid_t start(const Words& command, const posix_spawn_file_actions_t* redirections
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 
   pid_t child = 0;
-  const int cause =
-      posix_spawnp(&child, command[0].c_str(), redirections, &attributes, c_strings(command).data(), environ);
+  const int cause = posix_spawnp(&child, located(command[0]).c_str(), redirections, &attributes,
+                                 c_strings(command).data(), environ);
   posix_spawnattr_destroy(&attributes);
   if (cause != 0) throw cannot_start(command[0], cause);
   return child;
@@ -183,7 +190,7 @@ Words split_words(std::string_view command) {
 }
 
 void become(const std::string& program, const Words& arguments) {
-  execvp(program.c_str(), c_strings(arguments).data());
+  execvp(located(program).c_str(), c_strings(arguments).data());
   throw cannot_start(program, errno);
 }
 

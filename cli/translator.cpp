@@ -5,6 +5,7 @@
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "cli/link.hpp"
 #include "cli/sources.hpp"
 #include "ir/text/text.hpp"
 #include "ir/verify.hpp"
@@ -21,6 +22,7 @@ FileKind kind_of(const std::string& path) {
       {".lo", FileKind::linkable},
       {".a", FileKind::linkable},
       {".so", FileKind::linkable},
+      {".pcode", FileKind::linkable},
       {".h", FileKind::c},
   });
   for (const auto& [extension, kind] : kinds) {
@@ -28,8 +30,8 @@ FileKind kind_of(const std::string& path) {
   }
   const bool is_versioned_library = path.find(".so.") != path.npos;
   if (is_versioned_library) return FileKind::linkable;
-  throw UsageError(
-      fmt::format("cannot tell the language of '{}': it is none of .c, .i, .tir, .s, .o, .a and .so", path));
+  throw UsageError(fmt::format(
+      "cannot tell the language of '{}': it is none of .c, .i, .tir, .s, .o, .a, .so and .pcode", path));
 }
 
 void for_each_file(const Options& options, const std::function<void(const std::string& path)>& action) {
@@ -87,6 +89,9 @@ std::string Translator::make(Product product, const std::string& path) {
     case Product::ir: return ir::print_module(to_module(path));
     case Product::nothing: to_module(path); return "";
     default: break;
+  }
+  if (product == Product::object && !options_.target->encode) {
+    return assemble(*options_.target, make(Product::assembly, path));
   }
   CompileOptions back_end = options_.back_end;
   back_end.output = product == Product::assembly ? Output::assembly : Output::object;

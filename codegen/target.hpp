@@ -86,6 +86,8 @@ struct Target {
   ir::TargetInfo info;
   /// The command that lists an object's instructions, with objdump's flags.
   std::vector<std::string> disassembler;
+  /// The command that prints an object as assembly, which assembles back to the same object.
+  std::vector<std::string> lister;
   /// Without one, programs have only `putchar` and `exit`.
   bool has_c_library = true;
   bool allows_unaligned_access = false;

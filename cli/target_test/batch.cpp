@@ -51,6 +51,7 @@ std::string describe(const Difference& difference) {
 }
 
 std::vector<Difference> Examiner::compare_encodings(const Compiled& compiled) const {
+  if (checks_round_trip_) toolchain_.check_round_trip(compiled.assembly);
   if (!compares_encodings_) return {};
   const std::string assembled = toolchain_.disassemble(toolchain_.assemble(compiled.assembly));
   return differences(toolchain_.disassemble(compiled.object), assembled);

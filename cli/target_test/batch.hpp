@@ -29,7 +29,8 @@ class Examiner {
       : layout_(target.info.layout),
         compiler_(compiler),
         toolchain_(toolchain),
-        compares_encodings_(compiler.writes_objects() && !target.disassembler.empty()) {}
+        compares_encodings_(compiler.writes_objects() && !target.disassembler.empty()),
+        checks_round_trip_(!compiler.writes_objects() && !target.lister.empty()) {}
 
   /// If the program as a whole fails, it is halved until one row is left. Some cases then get no verdict.
   std::vector<Verdict> examine(std::span<const Case> cases) const;
@@ -39,6 +40,7 @@ class Examiner {
   Verdict examine_trap(const Case& trap) const;
 
   bool compares_encodings() const { return compares_encodings_; }
+  bool checks_round_trip() const { return checks_round_trip_; }
   std::vector<Difference> compare_encodings(const Compiled& compiled) const;
 
  private:
@@ -48,6 +50,7 @@ class Examiner {
   Compiler& compiler_;
   const Toolchain& toolchain_;
   bool compares_encodings_;
+  bool checks_round_trip_;
 };
 
 std::string describe(const Difference& difference);

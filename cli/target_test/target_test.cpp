@@ -136,9 +136,10 @@ class TargetTest {
     std::size_t rows = plan.trap.rows.size();
     for (const Case& test : cases) rows += test.rows.size();
     print(fmt::format("rule tests: {} pass, on {} sets of inputs\nencodings:  {}\n", verdicts.size(), rows,
-                      examiner_.compares_encodings() ? "the same as the assembler's"
-                      : compiler_.writes_objects()   ? "not compared: the description names no disassembler"
-                                                     : "not compared: the description has none"));
+                      examiner_.compares_encodings()  ? "the same as the assembler's"
+                      : examiner_.checks_round_trip() ? "each listing assembles back to the same object"
+                      : compiler_.writes_objects()    ? "not compared: the description names no disassembler"
+                                                      : "not compared: the description has none"));
     return true;
   }
 

@@ -84,4 +84,12 @@ std::string rejected_line(std::string_view message, std::string_view assembly) {
   return line.erase(0, line.find_first_not_of('\t'));
 }
 
+void Toolchain::check_round_trip(std::string_view assembly) const {
+  const TemporaryFolder folder;
+  const std::string object = assemble(assembly);
+  if (assemble(use_tool(target_.lister, {written(folder, "test.o", object)}, folder)) != object) {
+    throw Trouble("the listing of the object assembles to another object");
+  }
+}
+
 }  // namespace tessera::cli::target_test

@@ -19,6 +19,8 @@ class Toolchain {
 
   std::string assemble(std::string_view assembly) const;
   std::string disassemble(std::string_view object) const;
+  /// Assembles, lists the object and assembles that. Both objects must be the same.
+  void check_round_trip(std::string_view assembly) const;
 
  private:
   const Target& target_;

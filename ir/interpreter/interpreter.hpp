@@ -6,21 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/host/c_library.hpp"
 #include "ir/module.hpp"
-#include "support/errors.hpp"
 
 namespace tessera::ir {
-
-/// The interpreted program did what has no defined result, trapped, or ran out of stack.
-struct RuntimeFault : InputError {
-  using InputError::InputError;
-};
-
-/// Shared libraries to search after the modules, as `-l` and `-L` name them. C's own are always searched.
-struct Libraries {
-  std::vector<std::string> names{};
-  std::vector<std::string> folders{};
-};
 
 /// Runs modules by the letter of the operator table. If their pointers and byte order are the host's, they
 /// can call its libraries; otherwise they run in a memory of their own, where every access is checked.

@@ -4,11 +4,10 @@
 #include <cstdlib>
 #include <memory>
 
+#include "ir/host/c_library.hpp"
 #include "ir/module.hpp"
 
 namespace tessera::ir::interpreter {
-
-using Address = std::uint64_t;
 
 /// Zeros that cost nothing until they are touched.
 template <class T>

@@ -3,25 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 namespace tessera::ir::interpreter {
 namespace {
-
-constexpr auto intrinsics = std::to_array<std::pair<std::string_view, Intrinsic>>({
-    {"setjmp", Intrinsic::setjmp},
-    {"_setjmp", Intrinsic::setjmp},
-    {"sigsetjmp", Intrinsic::sigsetjmp},
-    {"__sigsetjmp", Intrinsic::sigsetjmp},
-    {"longjmp", Intrinsic::longjmp},
-    {"_longjmp", Intrinsic::longjmp},
-    {"siglongjmp", Intrinsic::longjmp},
-    {"__longjmp_chk", Intrinsic::longjmp},
-    {"atexit", Intrinsic::atexit},
-    {"exit", Intrinsic::exit},
-    {"pthread_create", Intrinsic::start_thread},
-    {"thrd_create", Intrinsic::start_thread},
-});
 
 std::uint64_t saturating_add(std::uint64_t a, std::uint64_t b) {
   return a + std::min(b, UINT64_MAX - a);

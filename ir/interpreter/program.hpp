@@ -6,7 +6,9 @@
 #include <unordered_map>
 #include <variant>
 
-#include "ir/interpreter/host.hpp"
+#include "ir/host/host.hpp"
+#include "ir/interpreter/interpreter.hpp"
+#include "ir/interpreter/memory.hpp"
 
 namespace tessera::ir::interpreter {
 
@@ -34,9 +36,6 @@ struct LoadedLabel {
   const LoadedFunction* function;
   BlockId block;
 };
-
-/// A function of the C library that has to know of the interpreter's frames.
-enum class Intrinsic { setjmp, sigsetjmp, longjmp, atexit, exit, start_thread };
 
 /// What the address of some code leads to.
 using Code = std::variant<const LoadedFunction*, LoadedLabel, Intrinsic>;

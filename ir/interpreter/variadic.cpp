@@ -10,15 +10,6 @@
 namespace tessera::ir::interpreter {
 namespace {
 
-/// The host's `va_list`. Its offsets start past the saved registers, so every argument comes from the stack.
-struct HostList {
-  std::uint32_t integer_offset = 1 << 16;
-  std::uint32_t float_offset = 1 << 16;
-  Address stack = 0;
-  Address saved_registers = 0;
-};
-static_assert(sizeof(HostList) == sizeof(std::va_list));
-
 Bits next_from_library(std::va_list& list, Type type) {
   if (is_integer(type)) return integer_bits(type, va_arg(list, std::uint64_t));
   return float_bits(type, type == Type::f80 ? va_arg(list, long double) : va_arg(list, double));

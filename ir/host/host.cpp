@@ -1,4 +1,4 @@
-#include "ir/interpreter/host.hpp"
+#include "ir/host/host.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <filesystem>
 
-namespace tessera::ir::interpreter {
+namespace tessera::ir {
 namespace {
 
 constexpr std::uint64_t word_size = sizeof(void*);
@@ -125,11 +125,11 @@ Bits HostSignature::call(Address function, std::span<Bits> arguments, Address de
                                     : read_scalar(module_.layout, signature_.results[0].type, &scalar);
 }
 
-std::vector<Bits> HostSignature::read_arguments(void** arguments) const {
+HostSignature::Arguments HostSignature::read_arguments(void** arguments) const {
   require_c_equivalent();
   if (signature_.is_variadic()) throw RuntimeFault("a library cannot call an interpreted variadic function");
   if (has_padding_word_) throw RuntimeFault("a callback cannot take an aggregate that is half padding");
-  std::vector<Bits> values;
+  Arguments values;
   for (const Passed& parameter : signature_.parameters) {
     const void* const argument = is_empty(parameter) ? nullptr : *arguments++;
     values.push_back(parameter.passing == Passing::aggregate
@@ -190,8 +190,8 @@ Address Host::make_callback(const Module& module, SignatureId id, Handler handle
 
 void Host::enter_callback(ffi_cif*, void* result, void** arguments, void* callback) {
   const auto& [signature, handler, closure] = *static_cast<Callback*>(callback);
-  signature.write_result(handler(signature.read_arguments(arguments), reinterpret_cast<Address>(result)),
-                         result);
+  const HostSignature::Arguments values = signature.read_arguments(arguments);
+  signature.write_result(handler({values.data(), values.size()}, reinterpret_cast<Address>(result)), result);
 }
 
-}  // namespace tessera::ir::interpreter
+}  // namespace tessera::ir

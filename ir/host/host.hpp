@@ -1,4 +1,4 @@
-// The interpreter's bridge to the host's libraries, through libffi.
+// The bridge from the reference interpreter, and machines like it, to the host's libraries, through libffi.
 #pragma once
 
 #include <ffi.h>
@@ -6,17 +6,21 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "ir/interpreter/interpreter.hpp"
-#include "ir/interpreter/memory.hpp"
+#include "ir/host/c_library.hpp"
+#include "ir/module.hpp"
 
-namespace tessera::ir::interpreter {
+namespace tessera::ir {
 
 /// A signature as libffi describes it. An aggregate's value is its address.
 class HostSignature {
  public:
+  /// A few need no heap, which a signal handler must not touch.
+  using Arguments = boost::container::small_vector<Bits, 8>;
+
   HostSignature(const Module& module, const Signature& signature);
   HostSignature(const HostSignature&) = delete;
 
@@ -25,7 +29,7 @@ class HostSignature {
 
   // For a call in the other direction
   ffi_cif* description() { return &description_; }
-  std::vector<Bits> read_arguments(void** arguments) const;
+  Arguments read_arguments(void** arguments) const;
   void write_result(Bits value, void* result) const;
 
  private:
@@ -74,4 +78,4 @@ class Host {
   std::deque<Callback> callbacks_;
 };
 
-}  // namespace tessera::ir::interpreter
+}  // namespace tessera::ir
