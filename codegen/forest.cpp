@@ -105,6 +105,20 @@ Reg Forest::new_register(Type type) {
   return reg;
 }
 
+Reg Forest::adopt(Tree parameter) {
+  const TreeNode node = (*this)[parameter];
+  if (!has_stack_class_ || !is(parameter, Op::load) || !is(Tree{node.kids[0]}, Op::slot)) return Reg::none;
+  const auto place = std::bit_cast<SlotAddress>(nodes_[node.kids[0]].value);
+  if (!target_.holds(node.type) || target_.class_of(node.type).storage != Storage::stack ||
+      place.offset != 0 || !frame().slots[place.id].is_incoming) {
+    return Reg::none;
+  }
+  const Reg reg = function_.register_types.add(node.type);
+  stack_homes_.resize(function_.register_types.size());
+  stack_homes_[reg] = place.id;
+  return reg;
+}
+
 void Forest::assign(Reg destination, Tree value) {
   if (has_stack_class_ && target_.class_of(type_of(value)).storage == Storage::stack) {
     return store(slot(stack_homes_[destination]), value);

@@ -86,6 +86,8 @@ class Forest {
 
   /// On a stack machine, a virtual register is a slot.
   Reg new_register(ir::Type type);
+  /// There, the load of a whole incoming slot gives a register that is that slot. Anything else gives `none`.
+  Reg adopt(Tree parameter);
   void assign(Reg destination, Tree value);
   /// Evaluates the tree now, unless it is as cheap as a register and cannot change before the next `assign`.
   /// The result can be used any number of times, and needs no particular register.

@@ -60,9 +60,17 @@ void Lowering::enter() {
   Trees parameters(signature.parameters.size());
   convention_.enter(signature, {parameters.data(), parameters.size()});
   for (std::uint32_t position = 0; position < parameters.size(); ++position) {
-    if (cutting_.is_used(Value{position})) keep(Value{position}, parameters[position]);
+    if (cutting_.is_used(Value{position})) keep_parameter(Value{position}, parameters[position]);
   }
   make_slots();
+}
+
+void Lowering::keep_parameter(Value value, Tree tree) {
+  const Reg adopted = forest_.adopt(tree);
+  if (adopted == Reg::none) return keep(value, tree);
+  if (const ir::VariableId home = cutting_.home(value); home != ir::VariableId::none)
+    variable_registers_[home] = adopted;
+  values_[value] = {tree};
 }
 
 /// A slot that needs more alignment than the stack has is found within a larger one.
@@ -236,10 +244,12 @@ void Lowering::call(Value value, const Node& node) {
   convention_.call(signature, operand(node, 0), {arguments.data(), arguments.size()},
                    {results.data(), results.size()});
 
-  // A result that is not in a register may have to be popped, used or not.
+  // A result that is neither in a register nor in memory may have to be popped, used or not.
   for (std::uint32_t position = 0; position < results.size(); ++position) {
     const Value result{index(value) + position};
-    if (cutting_.is_used(result) || !forest_.is(results[position], Op::reg)) keep(result, results[position]);
+    const Tree tree = results[position];
+    if (cutting_.is_used(result) || !(forest_.is(tree, Op::reg) || forest_.is(tree, Op::load)))
+      keep(result, tree);
   }
 }
 

@@ -35,6 +35,7 @@ class Lowering {
   Tree build(const ir::Node& node);
   void perform(ir::Value value, const ir::Node& node);
   void keep(ir::Value value, Tree tree);
+  void keep_parameter(ir::Value value, Tree tree);
 
   Tree constant(const ir::Node& node);
   Tree arithmetic(const ir::Node& node);
