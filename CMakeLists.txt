@@ -36,7 +36,7 @@ tessera_install_headers(codegen ir support)
 
 # Without the tests.
 get_property(checks GLOBAL PROPERTY tessera_checks)
-add_custom_target(products DEPENDS tessera tessera-cc tessera-gen ${checks})
+add_custom_target(products DEPENDS tessera tessera-cc tessera-gen tessera-pcode ${checks})
 
 if(TESSERA_TESTS)
   enable_testing()

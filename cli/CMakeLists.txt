@@ -19,4 +19,5 @@ add_executable(tessera-cc tessera_cc.cpp)
 target_link_libraries(tessera-cc PRIVATE tessera_driver)
 target_link_options(tessera-cc PRIVATE -static LINKER:--gc-sections)
 
+add_dependencies(tessera_driver tessera-pcode)
 install(TARGETS tessera tessera-cc)

@@ -1,5 +1,5 @@
 # The first is the default.
-set(names x86_64)
+set(names x86_64 pcode)
 
 foreach(name IN LISTS names)
   add_subdirectory(${name})

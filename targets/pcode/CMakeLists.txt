@@ -1,0 +1,2 @@
+tessera_target(pcode)
+target_link_libraries(tessera_pcode PRIVATE tessera_pcode_calls)
