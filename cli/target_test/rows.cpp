@@ -242,6 +242,17 @@ class RowMaker {
       if (*offset != test_.cells[number].offset) return false;
       if (access.is(Op::load)) write(test_.cells[number], fresh_value(access.type()));
     }
+    return are_cells_apart();
+  }
+
+  /// A cell that an address is computed from must not be overwritten, by a later cell or by a code address.
+  bool are_cells_apart() const {
+    for (std::size_t number = 0; number < accesses_.size(); ++number) {
+      const Field cell = test_.cells[number];
+      if (offset_of(*accesses_[number]) != cell.offset) return false;
+      const bool is_in_last = cell.offset - test_.cells.back().offset < byte_width(layout_.pointer);
+      if (test_.tree.leads_to_code() && number + 1 < accesses_.size() && is_in_last) return false;
+    }
     return true;
   }
 
