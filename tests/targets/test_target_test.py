@@ -69,7 +69,7 @@ class TargetTest(unittest.TestCase):
 
     def test_a_missing_rule_is_the_fault_of_no_other(self) -> None:
         report = self.report_on("d:gpr: sext(m:rm)", "# ")
-        self.assertRegex(report, r"x86_64.mdesc: error: a tree cannot be compiled\n.*\n.*'sext'")
+        self.assertRegex(report, r"x86_64.mdesc: error: a tree cannot be compiled\n.*\n.*no rule for '?sext")
         self.assertEqual(report.count("error:"), 1)
 
     def test_a_rule_of_the_harness_gives_one_error(self) -> None:
