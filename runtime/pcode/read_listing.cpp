@@ -8,6 +8,13 @@
 #include "runtime/pcode/listing.hpp"
 #include "runtime/pcode/validate.hpp"
 
+/// In a message, a parser with an action has the name of the parser.
+template <class Subject, class Action>
+struct boost::spirit::x3::get_info<boost::spirit::x3::action<Subject, Action>> {
+  using result_type = std::string;
+  std::string operator()(const action<Subject, Action>& parser) const { return what(parser.subject); }
+};
+
 namespace tessera::pcode {
 namespace {
 

@@ -17,8 +17,8 @@ using ir::Passing;
 
 constexpr std::size_t main_stack_size = 64 << 20;
 constexpr std::size_t thread_stack_size = 16 << 20;
-/// What must be left of the host's stack when it calls the machine.
-constexpr std::size_t host_margin = 8 << 10;
+/// What must be left of the host's stack when it calls the machine: this, or a quarter.
+constexpr std::size_t host_margin = 128 << 10;
 
 /// What `setjmp` keeps in a `jmp_buf`.
 struct Landing {
@@ -65,6 +65,7 @@ void start_thread() {
   pthread_attr_getstack(&attributes, &limit, &host_size);
   pthread_attr_destroy(&attributes);
   this_thread.host_limit = reinterpret_cast<std::uintptr_t>(limit);
+  this_thread.host_margin = std::min(host_margin, host_size / 4);
 }
 
 void return_to_host(Code, Cell, Cell*, std::byte*) {}
@@ -131,12 +132,11 @@ void call_library(ir::Address callee, const Passage& passage, std::byte* area) {
 
 }  // namespace
 
-void fault(const char* message, const char* place) {
+void fault(const char* message, const char* function) {
   std::fflush(nullptr);
-  // Unlike `fprintf`, this needs little of the host's stack.
-  for (const char* piece : {"tessera-pcode: error: ", message, *place != 0 ? " in " : "", place, "\n"}) {
-    std::fputs(piece, stderr);
-  }
+  std::fprintf(stderr, "tessera-pcode: error: %s", message);
+  if (function != nullptr) std::fprintf(stderr, " in '%s'", function);
+  std::fputc('\n', stderr);
   _exit(1);
 }
 
@@ -147,7 +147,7 @@ ir::Bits call_from_host(const Function& function, const Passage& passage, std::s
   const std::uintptr_t host_room =
       reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - this_thread.host_limit;
   const std::uint64_t needed = passage.area.size + function.frame_size;
-  if (host_room < host_margin || std::cmp_less(frames.pointer - frames.limit, needed)) {
+  if (host_room < this_thread.host_margin || std::cmp_less(frames.pointer - frames.limit, needed)) {
     fault("stack overflow", function.name.c_str());
   }
   std::byte* const outer_bottom = frames.pointer;

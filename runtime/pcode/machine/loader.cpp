@@ -112,9 +112,8 @@ class Loader {
       if (instruction.is(Action::label)) meanings[symbol].place = out_;
       if (unit.starts_function(at)) {
         const auto frame_size = static_cast<std::uint64_t>(unit.code[at + 1].operands[0].number);
-        meanings[symbol].function =
-            &lasting_.functions.emplace_back(Function{out_, frame_size, "'" + unit.symbols[symbol].name + "'",
-                                                      signature_of(unit.code[unit.signature_of(at)])});
+        meanings[symbol].function = &lasting_.functions.emplace_back(Function{
+            out_, frame_size, unit.symbols[symbol].name, signature_of(unit.code[unit.signature_of(at)])});
       }
       out_ += size_of(instruction);
     }
@@ -206,17 +205,16 @@ class Loader {
     }
     if (signature == ir::SignatureId::none) {
       throw InputError(
-          fmt::format("in {}, a call that may lead to a library has no 'signature'", caller.name));
+          fmt::format("in '{}', a call that may lead to a library has no 'signature'", caller.name));
     }
     write_instruction(call);
     add(CallSite{&passage_of(signature), caller.frame_size});
   }
 
   void write_trace(const Instruction& instruction, const Unit& unit, const Function& function) {
-    const std::string_view name = std::string_view(function.name).substr(1, function.name.size() - 2);
     add(&trace);
     add(lasting_.trace_texts
-            .emplace_back(fmt::format("{:<15} {:<43} |", name, spelling_of(instruction, unit)))
+            .emplace_back(fmt::format("{:<15} {:<43} |", function.name, spelling_of(instruction, unit)))
             .c_str());
   }
 

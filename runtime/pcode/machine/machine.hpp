@@ -94,6 +94,7 @@ struct Thread {
   Stack frames;
   Stack dynamic;
   std::uintptr_t host_limit;
+  std::size_t host_margin;
   Activation* activation;
 };
 inline constinit thread_local Thread this_thread{};
@@ -122,6 +123,6 @@ ir::Bits call_from_host(const Function& function, const Passage& passage, std::s
 void call_host(ir::Address callee, Code site, std::byte* frame);
 void show_step(const char* text, Cell top, const Cell* below);
 /// Prints the message and ends the process.
-[[noreturn]] void fault(const char* message, const char* place = "");
+[[noreturn]] void fault(const char* message, const char* function = nullptr);
 
 }  // namespace tessera::pcode
