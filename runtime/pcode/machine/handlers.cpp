@@ -124,7 +124,7 @@ void start_arguments(Cell list, Cell first) {
 
 template <class T>
 [[gnu::noinline]] T next_argument(Cell list) {
-  return va_arg(*reinterpret_cast<std::va_list*>(list), T);  // NOLINT(clang-analyzer-valist.Uninitialized)
+  return va_arg(*reinterpret_cast<std::va_list*>(list), T);
 }
 
 Cell next_aggregate(Cell address, Cell size, Cell alignment) {
@@ -275,7 +275,8 @@ Handler handler_of(const Instruction& instruction) {
 
 void call_directly(Code code, Cell top, Cell* below, std::byte* frame) {
   const Code operand = code + sizeof(Handler);
-  enter({top, below, frame}, *read<const Function*>(operand), operand + sizeof(Cell));
+  enter({top, below, frame}, *static_cast<const Function*>(read<const void*>(operand)),
+        operand + sizeof(Cell));
 }
 
 void trace(Code code, Cell top, Cell* below, std::byte* frame) {

@@ -64,7 +64,7 @@ class Loader {
     }
   }
 
-  const Function& main() {
+  const Function& main_function() {
     const Function* const function = meaning_of(bindings_.main).function;
     if (function == nullptr) throw InputError("'main' is not a function");
     return *function;
@@ -149,7 +149,7 @@ class Loader {
   template <class T>
   void add(T value) {
     write(out_, value);
-    out_ += sizeof value;
+    out_ += sizeof(T);
   }
 
   void add(const Operand& operand, Type type) {
@@ -200,7 +200,7 @@ class Loader {
     const Function* const callee = target.number == 0 ? meaning_of(target.symbol).function : nullptr;
     if (callee != nullptr) {
       add(&call_directly);
-      add(callee);
+      add<const void*>(callee);
       return add(CallSite{nullptr, caller.frame_size});
     }
     if (signature == ir::SignatureId::none) {
@@ -240,7 +240,7 @@ class Loader {
 
 void run_program(Program program, std::span<char*> arguments, bool traces) {
   auto loader = std::make_unique<Loader>(std::move(program), traces);
-  const Function& main = loader->main();
+  const Function& main = loader->main_function();
   const Passage& passage = loader->passage_of(main.signature);
   loader.reset();
 

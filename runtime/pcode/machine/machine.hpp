@@ -25,13 +25,13 @@ using Handler = void (*)(Code code, Cell top, Cell* below, std::byte* frame);
 template <class T>
 [[gnu::always_inline]] inline T read(const std::byte* from) {
   T value;
-  std::memcpy(&value, from, sizeof value);
+  std::memcpy(&value, from, sizeof(T));
   return value;
 }
 
 template <class T>
 [[gnu::always_inline]] inline void write(std::byte* to, T value) {
-  std::memcpy(to, &value, sizeof value);
+  std::memcpy(to, &value, sizeof(T));
 }
 
 /// In threaded code. A local and a symbol's address come first, then an offset, and then a scale.
