@@ -1,5 +1,6 @@
 tessera_component(codegen
   SOURCES back_end.cpp forest.cpp frame.cpp symbols.cpp target.cpp
+          abi/placement.cpp abi/standard_convention.cpp abi/standard_frame.cpp
           lower/block_graph.cpp lower/cutting.cpp lower/expansion.cpp lower/lowering.cpp lower/memory.cpp
           lower/switches.cpp
           select/coverage.cpp select/selector.cpp

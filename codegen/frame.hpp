@@ -21,6 +21,9 @@ class Frame {
 
 inline constexpr std::uint64_t frame_size_limit = std::uint64_t{1} << 30;
 
+/// Returns `bytes`, or throws `InputError`.
+std::uint64_t within_frame_limit(std::uint64_t bytes);
+
 /// Places the slots below a base that is aligned like the stack, after `reserved` bytes, and the incoming
 /// ones from `incoming_offset` above it. Returns the bytes used below the base, or throws `InputError` past
 /// the limit.

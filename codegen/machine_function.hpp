@@ -88,6 +88,8 @@ struct FrameLayout {
   IdVector<ir::SlotId, FrameSlot> slots;
   /// The room at the stack pointer for the arguments of calls.
   std::uint64_t outgoing_size = 0;
+  /// The room just below the incoming arguments, for those that a variadic function got in registers.
+  std::uint64_t saved_arguments_size = 0;
   bool has_calls = false;
   bool has_dynamic_size = false;
   /// The registers that the function changes and its caller expects unchanged.

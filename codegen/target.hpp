@@ -106,6 +106,8 @@ struct Target {
   /// Each runs the action of the form's rule. A description without encodings has no `encode`.
   std::function<void(Printer&, Form)> print;
   std::function<void(Encoder&, Form)> encode;
+  /// Whether the text of some branch depends on how far its label is, which only the encoder can tell.
+  bool prints_by_distance = false;
 
   std::function<std::unique_ptr<Frame>()> make_frame;
   std::function<std::unique_ptr<CallingConvention>(Forest&)> make_calling_convention;

@@ -106,6 +106,7 @@ void write_target(const mdesc::Grammar& grammar, const SourceFile& description, 
   out.line("  target.print = [](Printer& out, Form form) {{ printer::actions[form.rule](out, form); }};");
   if (grammar.has_encodings)
     out.line("  target.encode = [](Encoder& out, Form form) {{ encoder::actions[form.rule](out, form); }};");
+  out.line("  target.prints_by_distance = {};", grammar.prints_by_distance);
   out.line("  target.make_frame = make_frame;");
   out.line("  target.make_calling_convention = make_calling_convention;");
   out.line("  return target;\n}}");

@@ -44,16 +44,22 @@ struct Field {
   std::uint64_t offset;
   Type type;
   std::uint32_t count = 1;
+  bool is_bit_field = false;  ///< Then it is the `i8`s that the field touches.
 };
 
-/// A struct or a union, as calling conventions see it: its scalars, which may overlap. Bit-fields are the
-/// `i8`s that they touch. One larger than `described_size` is never passed in registers and lists no fields.
+/// A struct or a union, as calling conventions see it: its scalars, which may overlap.
+/// One larger than `described_size` is never passed in registers and lists no fields.
 struct Aggregate {
   static constexpr std::uint64_t described_size = 64;
 
   std::uint64_t size = 0;
   std::uint32_t alignment = 1;
   std::vector<Field> fields{};
+  bool has_union = false;
+  /// The greatest that a member needs, if the whole was given a greater one; otherwise 0.
+  std::uint32_t inner_alignment = 0;
+
+  std::uint32_t member_alignment() const { return inner_alignment != 0 ? inner_alignment : alignment; }
 };
 
 enum class Passing : std::uint8_t {

@@ -23,6 +23,7 @@ struct DataLayout {
   Type long_double = Type::f64;
   bool char_is_signed = true;
   bool wchar_is_signed = true;
+  bool unnamed_bit_fields_align = false;  ///< Whether they count toward the alignment of their struct.
 
   std::uint8_t va_list_size = 8;  ///< It is aligned like a pointer.
   bool va_list_is_array = false;

@@ -53,6 +53,7 @@ class ModuleChecker : Checker {
     place_ = {.cause = {}, .aggregate = id};
     const Aggregate& aggregate = module_.aggregates[id];
     check_alignment(aggregate.alignment);
+    check_alignment(aggregate.member_alignment());
     for (const Field& field : aggregate.fields) {
       require(is_value_type(field.type), "a field has no type");
       const std::uint64_t size = std::uint64_t{field.count} * byte_width(field.type);

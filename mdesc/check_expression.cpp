@@ -32,6 +32,7 @@ const std::vector<Service>& services() {
       {"byte", bytes, {integer}},
       {"bytes", bytes, {integer, integer}},
       {"relocate", bytes, {integer, {ValueType::symbol}, integer}},
+      {"here", {ValueType::symbol}, {}},
       {"distance", integer, {{ValueType::label}}},
       {"offset", integer, {{ValueType::label}}},
   };

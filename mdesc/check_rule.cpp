@@ -191,8 +191,11 @@ class RuleChecker {
       if (source_.action) name_action(*source_.action);
     } else if (source_.action) {
       rule_.action = expressions_.check_action(*source_.action, scope_, left().value);
-      if (prints_label_position(rule_.action, grammar_.functions)) {
-        fail(source_.action->location, "'distance' and 'offset' can be used only after 'enc'");
+      for (const std::string_view service : {"offset", "here", "distance"}) {
+        if (!prints_with(service, rule_.action, grammar_.functions)) continue;
+        if (service != "distance" || !grammar_.has_encodings)
+          fail(source_.action->location, "'{}' can be used only after 'enc'", service);
+        grammar_.prints_by_distance = true;
       }
     } else if (!left().value.is_output()) {
       fail(rule_.location, "this rule must give the value of '{}', after '=>'", left().name);

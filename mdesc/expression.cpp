@@ -73,10 +73,11 @@ std::size_t expanded_size(const Expression& expression, std::span<const Function
   return size;
 }
 
-bool prints_label_position(const Expression& expression, std::span<const Function> functions) {
-  const auto prints = [&](const Expression& part) { return prints_label_position(part, functions); };
+bool prints_with(std::string_view service, const Expression& expression,
+                 std::span<const Function> functions) {
+  const auto prints = [&](const Expression& part) { return prints_with(service, part, functions); };
   if (expression.kind == Expression::Kind::instruction) return prints(expression.operands[0]);
-  if (expression.kind == Expression::Kind::service && expression.type.kind == ValueType::integer) return true;
+  if (expression.kind == Expression::Kind::service && expression.text == service) return true;
   return std::ranges::any_of(expression.operands, prints) ||
          (expression.kind == Expression::Kind::call && prints(functions[expression.number].body));
 }

@@ -88,8 +88,8 @@ void for_each_part(Node& expression, const Visit& visit) {
 
 /// How many parts the expression would have with each call replaced by its body.
 std::size_t expanded_size(const Expression& expression, std::span<const Function> functions);
-/// Whether it asks where a label is, outside any `enc`. Only an encoder knows that.
-bool prints_label_position(const Expression& expression, std::span<const Function> functions);
+/// Whether it uses the built-in function outside any `enc`.
+bool prints_with(std::string_view service, const Expression& expression, std::span<const Function> functions);
 /// Whether the expression uses only integers, so that `evaluate` can compute it.
 bool is_arithmetic(const Expression& expression, std::span<const Function> functions);
 std::int64_t evaluate(const Expression& expression, std::span<const Function> functions,

@@ -160,6 +160,7 @@ struct Grammar {
   /// Otherwise it describes only a matcher, for trees of its own operators.
   bool is_machine = false;
   bool has_encodings = false;
+  bool prints_by_distance = false;
   ir::Type pointer = ir::Type::i64;
   std::vector<Setting> settings;
   std::optional<BurgText> burg_text;  ///< Present if it was read from iburg's format.

@@ -95,7 +95,7 @@ const auto primary_def =
 
 const auto unary_def =
     nested((here[begin(Kind::operation)] >> spelling(x3::char_("-!~")) > unary[take_operand]) |
-           (primary[take] >> -('.' > word[take_field])));
+           (primary[take] >> x3::repeat(0U, nesting_limit)['.' > word[take_field]]));
 
 const auto infix_def = here[begin(Kind::operation)] >>
                        spelling(x3::lit("||") | "&&" | "==" | "!=" | "<=" | ">=" | "<<" | ">>" |

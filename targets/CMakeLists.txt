@@ -1,5 +1,5 @@
 # The first is the default.
-set(names x86_64 pcode)
+set(names x86_64 aarch64 riscv64 pcode)
 
 foreach(name IN LISTS names)
   add_subdirectory(${name})

@@ -157,11 +157,12 @@ class Run {
     const auto integer = [&](std::size_t position) { return arguments[position].as<Integer>(); };
     if (name == "frame") return out_.frame();
     if (name == "resize") return out_.resize(arguments[0].as<Register>(), integer(1));
+    if (name == "distance") return out_.distance(arguments[0].as<Label>());
     if constexpr (!prints) {
       if (name == "byte") out_.byte(integer(0));
       if (name == "bytes") out_.bytes(integer(0), integer(1));
       if (name == "relocate") out_.relocate(integer(0), arguments[1].as<SymbolAddress>(), integer(2));
-      if (name == "distance") return out_.distance(arguments[0].as<Label>());
+      if (name == "here") return out_.here();
       if (name == "offset") return out_.offset(arguments[0].as<Label>());
     }
     return {};

@@ -95,6 +95,7 @@ class InterpretedTarget : public Target {
     print = [this](codegen::Printer& out, codegen::Form form) { actions_.run(out, form); };
     if (grammar.has_encodings)
       encode = [this](codegen::Encoder& out, codegen::Form form) { actions_.run(out, form); };
+    prints_by_distance = grammar.prints_by_distance;
     make_frame = [&grammar] { return built_twin(grammar).make_frame(); };
     make_calling_convention = [&grammar](codegen::Forest& forest) {
       return built_twin(grammar).make_calling_convention(forest);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "codegen/emit/encoder.hpp"
 #include "codegen/emit/printer.hpp"
 #include "codegen/emit/writer.hpp"
 
@@ -14,6 +15,7 @@ class AssemblyWriter final : public Writer {
   }
 
   void add(const MachineFunction& function) override {
+    if (target_.prints_by_distance) encoder_.encode(function);
     begin(function.symbol, Section::text, target_.function_alignment);
     for (const MachineBlock& block : function.blocks) {
       if (&block != function.blocks.data())
@@ -21,7 +23,7 @@ class AssemblyWriter final : public Writer {
       const ir::SymbolId symbol = function.label_symbols[block.label];
       if (symbol != ir::SymbolId::none) directive(spelling_.label, printer_.name_of(symbol));
       for (std::uint32_t at = block.first; at < block.end; ++at)
-        printer_.print(function, function.instructions[at]);
+        printer_.print(function, function.instructions[at], encoder_.distance_for(function.instructions[at]));
     }
     end(function.symbol);
   }
@@ -108,6 +110,7 @@ class AssemblyWriter final : public Writer {
   const ir::Module& module_;
   std::string out_;
   Printer printer_;
+  Encoder encoder_{target_};
   std::optional<Section> section_;
   std::vector<bool> is_defined_;
 };

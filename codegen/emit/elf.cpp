@@ -87,8 +87,11 @@ class ElfWriter {
     }
     std::vector<bool> is_used(module_.symbols.size());
     for (const Object::Contents& contents : object_.sections) {
-      for (const Relocation& relocation : contents.relocations) is_used[index(relocation.symbol)] = true;
+      for (const Relocation& relocation : contents.relocations) {
+        if (relocation.symbol != ir::SymbolId::none) is_used[index(relocation.symbol)] = true;
+      }
     }
+    add_own_labels();
 
     symbol_numbers_.resize(module_.symbols.size());
     const auto add_those = [&](bool internal) {
@@ -103,6 +106,16 @@ class ElfWriter {
     const std::uint32_t first_global = symbols_.size();
     add_those(false);
     return first_global;
+  }
+
+  /// They follow the symbols of the sections, in the order of their relocations.
+  void add_own_labels() {
+    const std::uint32_t name = add_name(".L");
+    for (const Relocation& relocation : object_.sections[index(Section::text)].relocations) {
+      if (relocation.symbol != ir::SymbolId::none) continue;
+      symbols_.push_back({name, ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE), 0, number_of(Section::text),
+                          relocation.offset + relocation.addend, 0});
+    }
   }
 
   void add_symbol(ir::SymbolId id) {
@@ -129,7 +142,12 @@ class ElfWriter {
     if (relocations.empty()) return;
     std::vector<Elf64_Rela> entries;
     entries.reserve(relocations.size());
+    std::uint64_t own_label = section_count;
     for (const Relocation& relocation : relocations) {
+      if (relocation.symbol == ir::SymbolId::none) {
+        entries.push_back({relocation.offset, ELF64_R_INFO(++own_label, relocation.kind), 0});
+        continue;
+      }
       std::uint64_t symbol = symbol_numbers_[relocation.symbol];
       std::int64_t addend = relocation.addend;
       if (symbol == 0) {

@@ -6,6 +6,8 @@ namespace tessera::codegen {
 namespace {
 
 constexpr std::int64_t far_away = INT32_MAX;
+/// A branch this near has its shortest form already, on any machine that is likely to be described.
+constexpr std::int64_t shortest_reach = 120;
 
 }  // namespace
 
@@ -15,6 +17,11 @@ void Encoder::encode(const MachineFunction& function) {
   if (branches_.empty()) return;
   for (int round = 0; round < 2 && shorten_branches(function); ++round) move_labels(function);
   write_final(function);
+}
+
+std::int64_t Encoder::distance_for(const Instruction& instruction) const {
+  const auto branch = std::ranges::lower_bound(branches_, &instruction, {}, &Branch::instruction);
+  return branch != branches_.end() && branch->instruction == &instruction ? branch->told_distance : 0;
 }
 
 /// Returns the size of the instruction.
@@ -54,12 +61,12 @@ bool Encoder::shorten_branches(const MachineFunction& function) {
   const std::size_t relocation_count = relocations_.size();
   bool is_shorter = false;
   for (Branch& branch : branches_) {
-    if (branch.size < branch.draft_size) continue;
+    if (std::abs(branch.distance) < shortest_reach) continue;
     branch.distance = std::int64_t{label_offsets_[branch.target]} - branch.start;
-    branch.size = run(function, *branch.instruction, branch.distance);
-    if (branch.size > branch.draft_size)
-      throw InternalError("a branch's encoding grows as its label gets nearer");
-    is_shorter |= branch.size < branch.draft_size;
+    const std::uint32_t former =
+        std::exchange(branch.size, run(function, *branch.instruction, branch.distance));
+    if (branch.size > former) throw InternalError("a branch's encoding grows as its label gets nearer");
+    is_shorter |= branch.size < former;
     rewind(draft_size);
   }
   relocations_.resize(relocation_count);
@@ -96,11 +103,13 @@ void Encoder::write_final(const MachineFunction& function) {
     }
     append(draft_.data() + copied, draft_offset - copied);
   };
-  for (const Branch& branch : branches_) {
+  for (Branch& branch : branches_) {
     copy_until(branch.draft_start);
+    first_distance_.reset();
     if (run(function, *branch.instruction, branch.distance) != branch.size) {
       throw InternalError("the size of a branch's encoding depends on 'offset', and not only on 'distance'");
     }
+    branch.told_distance = first_distance_.value_or(0);
     copied = branch.draft_start + branch.draft_size;
   }
   copy_until(draft_.size());

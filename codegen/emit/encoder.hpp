@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <optional>
 #include <vector>
 
 #include "codegen/emit/operand_reader.hpp"
@@ -10,7 +11,7 @@ namespace tessera::codegen {
 struct Relocation {
   std::uint64_t offset;
   std::uint32_t kind;
-  ir::SymbolId symbol;
+  ir::SymbolId symbol;  ///< `none` for a label of its own, `addend` bytes from the relocation.
   std::int64_t addend;
 };
 
@@ -28,6 +29,9 @@ class Encoder : public OperandReader {
   std::string_view code() const { return {reinterpret_cast<const char*>(buffer_.data()), size()}; }
   std::span<const Relocation> relocations() const { return relocations_; }
   std::uint32_t offset_of(Label label) const { return label_offsets_[label]; }
+
+  /// What `distance` first told the instruction; 0 if it is no branch.
+  std::int64_t distance_for(const Instruction& instruction) const;
 
   // For actions
 
@@ -49,8 +53,14 @@ class Encoder : public OperandReader {
     relocations_.push_back({size(), static_cast<std::uint32_t>(kind), address.id, address.offset + addend});
   }
 
+  static SymbolAddress here() { return {ir::SymbolId::none}; }
+
   /// From the next byte to the label, or further in the same direction: for choosing an encoding.
-  std::int64_t distance(Label) const { return distance_from_start_ - (size() - instruction_start_); }
+  std::int64_t distance(Label) {
+    const std::int64_t bound = distance_from_start_ - (size() - instruction_start_);
+    if (!first_distance_) first_distance_ = bound;
+    return bound;
+  }
   /// From the next byte to the label, exactly.
   std::int64_t offset(Label label) {
     last_label_ = label;
@@ -69,6 +79,7 @@ class Encoder : public OperandReader {
     std::uint32_t size;
     std::uint32_t start;
     std::int64_t distance;
+    std::int64_t told_distance = 0;
   };
 
   void write_draft(const MachineFunction& function);
@@ -89,6 +100,7 @@ class Encoder : public OperandReader {
 
   std::size_t instruction_start_ = 0;
   std::int64_t distance_from_start_ = 0;
+  std::optional<std::int64_t> first_distance_;
   Label last_label_ = Label::none;
 
   std::vector<Branch> branches_;

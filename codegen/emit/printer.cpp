@@ -24,7 +24,8 @@ bool is_unquotable(char c) {
 
 }  // namespace
 
-void Printer::print(const MachineFunction& function, const Instruction& instruction) {
+void Printer::print(const MachineFunction& function, const Instruction& instruction, std::int64_t distance) {
+  distance_ = distance;
   function_ = &function;
   start_reading(function, instruction);
   target().print(*this, instruction.form);

@@ -12,7 +12,8 @@ class Printer : public OperandReader {
   Printer(const Target& target, const ir::Module& module, std::string& out)
       : OperandReader(target), module_(module), out_(out) {}
 
-  void print(const MachineFunction& function, const Instruction& instruction);
+  /// `distance` is that of a branch's label, as the encoder found it.
+  void print(const MachineFunction& function, const Instruction& instruction, std::int64_t distance = 0);
 
   /// Throws `InputError` for a name that assembly cannot hold.
   std::string name_of(ir::SymbolId symbol) const;
@@ -22,6 +23,7 @@ class Printer : public OperandReader {
   // For actions
 
   void line(std::string_view text);
+  std::int64_t distance(Label) const { return distance_; }
   static std::string spell(std::int64_t number);
   std::string spell(Register reg) const;
   std::string spell(SymbolAddress address) const { return address_of(address.id, address.offset); }
@@ -31,6 +33,7 @@ class Printer : public OperandReader {
   const ir::Module& module_;
   std::string& out_;
   const MachineFunction* function_ = nullptr;
+  std::int64_t distance_ = 0;
 };
 
 std::string text(const char* characters);

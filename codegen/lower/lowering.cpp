@@ -214,7 +214,8 @@ Tree Lowering::allocate(const Node& node) {
   const std::uint64_t stack_alignment = forest_.target().stack_alignment;
   const std::uint64_t slack = std::max(node.access.alignment(), stack_alignment) - stack_alignment;
   const Tree size = aligned_up(forest_.offset(operand(node, 0), slack), stack_alignment);
-  const Tree bottom = forest_.hold(forest_.binary(Op::sub, frame_.stack_pointer(forest_), size));
+  const Tree bottom =
+      forest_.hold(forest_.binary(Op::sub, forest_.hold(frame_.stack_pointer(forest_)), size));
   frame_.set_stack_pointer(forest_, bottom);
   machine_.frame.has_dynamic_size = true;
 

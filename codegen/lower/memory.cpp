@@ -35,10 +35,6 @@ std::int64_t bit_position(const Forest& forest, unsigned size, Type piece, std::
   return 8 * (forest.target().info.layout.big_endian ? size - offset - byte_width(piece) : offset);
 }
 
-Tree shifted(Forest& forest, Op op, Tree value, std::int64_t bits) {
-  return bits == 0 ? value : forest.binary(op, value, forest.constant(forest.type_of(value), bits));
-}
-
 }  // namespace
 
 void call_routine(Forest& forest, CallingConvention& convention, const std::string& name,
@@ -71,6 +67,10 @@ void zero_memory(Forest& forest, CallingConvention& convention, Tree destination
     const Tree zero = forest.constant(type, 0);
     forest.store(forest.offset(destination, offset), zero);
   });
+}
+
+Tree shifted(Forest& forest, Op op, Tree value, std::int64_t bits) {
+  return bits == 0 ? value : forest.binary(op, value, forest.constant(forest.type_of(value), bits));
 }
 
 Tree load_bytes(Forest& forest, Type type, Tree address, unsigned size, std::uint64_t alignment) {

@@ -15,6 +15,7 @@ void copy_memory(Forest& forest, CallingConvention& convention, Tree destination
 void zero_memory(Forest& forest, CallingConvention& convention, Tree destination, Tree size,
                  std::uint64_t alignment);
 
+Tree shifted(Forest& forest, ir::Op op, Tree value, std::int64_t bits);
 /// The integer of `type` that has the `size` bytes at a held `address` as its least significant ones.
 Tree load_bytes(Forest& forest, ir::Type type, Tree address, unsigned size, std::uint64_t alignment);
 /// Stores the `size` least significant bytes of `value`. Both trees are held.

@@ -256,6 +256,7 @@ std::string layout_text(const DataLayout& layout) {
   if (layout.big_endian) text += " big_endian";
   if (!layout.char_is_signed) text += " unsigned_char";
   if (!layout.wchar_is_signed) text += " unsigned_wchar";
+  if (layout.unnamed_bit_fields_align) text += " unnamed_bit_fields_align";
   for (const Type type : value_types) {
     if (layout.alignment(type) == DataLayout().alignment(type)) continue;
     text += fmt::format(" align({}: {})", name(type), layout.alignment(type));
@@ -266,11 +267,15 @@ std::string layout_text(const DataLayout& layout) {
 std::string aggregate_text(const Aggregate& aggregate, std::uint32_t id) {
   Texts fields;
   for (const Field& field : aggregate.fields) {
-    fields.push_back(fmt::format("{}: {}", field.offset, name(field.type)));
+    fields.push_back(
+        fmt::format("{}: {}", field.offset, field.is_bit_field ? "bit_field" : name(field.type)));
     if (field.count != 1) fields.back() += fmt::format("({})", field.count);
   }
-  return fmt::format("aggregate #{} size({}) align({}){}{}\n", id, aggregate.size, aggregate.alignment,
-                     fields.empty() ? "" : " = ", joined(fields));
+  std::string attributes = aggregate.has_union ? " union" : "";
+  if (aggregate.inner_alignment != 0)
+    attributes += fmt::format(" member_align({})", aggregate.inner_alignment);
+  return fmt::format("aggregate #{} size({}) align({}){}{}{}\n", id, aggregate.size, aggregate.alignment,
+                     attributes, fields.empty() ? "" : " = ", joined(fields));
 }
 
 /// Every symbol is declared, in order, so that each keeps its number.

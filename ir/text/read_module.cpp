@@ -97,6 +97,8 @@ class ModuleReader {
       layout.char_is_signed = false;
     } else if (term.is("unsigned_wchar")) {
       layout.wchar_is_signed = false;
+    } else if (term.is("unnamed_bit_fields_align")) {
+      layout.unnamed_bit_fields_align = true;
     } else if (term.is("va_list") || term.is("va_list_array")) {
       layout.va_list_size = reader_.count(reader_.only_operand(term), Type::i8);
       layout.va_list_is_array = term.is("va_list_array");
@@ -114,11 +116,19 @@ class ModuleReader {
     const Term& name = reader_.expect(item, 1, TokenKind::aggregate, "a name, such as #pair");
     Aggregate aggregate;
     for (const Term& term : attributes_of(item)) {
-      if (!reader_.read_extent(term, aggregate.size, aggregate.alignment)) reject_attribute(term);
+      if (term.is("union")) {
+        aggregate.has_union = true;
+      } else if (term.is("member_align")) {
+        aggregate.inner_alignment = reader_.count(reader_.only_operand(term), Type::i32);
+      } else if (!reader_.read_extent(term, aggregate.size, aggregate.alignment)) {
+        reject_attribute(term);
+      }
     }
     for (const Term& term : item.values) {
       const Term& type = reader_.annotation(term, "a type");
-      Field& field = aggregate.fields.emplace_back(Field{reader_.count(term), reader_.type(type)});
+      const bool is_bit_field = type.is("bit_field");
+      Field& field = aggregate.fields.emplace_back(
+          Field{reader_.count(term), is_bit_field ? Type::i8 : reader_.type(type), 1, is_bit_field});
       if (type.has_parens) field.count = reader_.count(reader_.only_operand(type), Type::i32);
     }
     reader_.add_aggregate(name, std::move(aggregate));

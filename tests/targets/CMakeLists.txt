@@ -8,4 +8,4 @@ add_test(NAME x86_64_signatures COMMAND ${scripts}/random_signatures.py "'$<TARG
 add_test(NAME x86_64_encodings COMMAND ${scripts}/compare_assembly.py "'$<TARGET_FILE:tessera-cc>'" ${programs})
 add_test(NAME x86_64_target_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_target_test.py)
 set_tests_properties(x86_64_target_test PROPERTIES ENVIRONMENT TESSERA=$<TARGET_FILE:tessera>)
-add_test(NAME x86_64_mutations COMMAND ${scripts}/mutate_description.py --count=4 --no-check $<TARGET_FILE:tessera>)
+add_test(NAME x86_64_mutations COMMAND ${scripts}/mutate_description.py --count=4 $<TARGET_FILE:tessera>)

@@ -53,22 +53,27 @@ ir::AggregateId Signatures::aggregate(Type record) {
   }
   if (aggregates_[info.record] != ir::AggregateId::none) return aggregates_[info.record];
 
-  ir::Aggregate described{.size = info.size, .alignment = info.alignment};
+  ir::Aggregate described{
+      .size = info.size, .alignment = info.alignment, .has_union = types_.record(record).is_union};
   if (info.size <= ir::Aggregate::described_size) {
+    std::uint32_t member_alignment = 1;
     for (const Member& member : types_.members(record)) {
+      member_alignment = std::max(member_alignment, member.alignment);
       if (!member.is_bit_field) {
-        add_fields(member.type, member.offset, described.fields);
+        add_fields(member.type, member.offset, described);
       } else if (member.bit_width != 0) {
         const std::uint32_t touched = (member.bit_offset % 8 + member.bit_width + 7) / 8;
-        described.fields.push_back({member.offset + member.bit_offset / 8, ir::Type::i8, touched});
+        described.fields.push_back({member.offset + member.bit_offset / 8, ir::Type::i8, touched, true});
       }
     }
-    remove_repeats(described.fields);
+    if (member_alignment < info.alignment) described.inner_alignment = member_alignment;
+    if (described.has_union) remove_repeats(described.fields);
   }
   return aggregates_[info.record] = module_.aggregates.add(std::move(described));
 }
 
-void Signatures::add_fields(Type type, std::uint64_t offset, std::vector<ir::Field>& fields) {
+void Signatures::add_fields(Type type, std::uint64_t offset, ir::Aggregate& whole) {
+  std::vector<ir::Field>& fields = whole.fields;
   const std::uint64_t size = types_[type].size;
   if (size == 0) return;
   while (types_[type].is_array()) type = types_[type].base;
@@ -77,9 +82,10 @@ void Signatures::add_fields(Type type, std::uint64_t offset, std::vector<ir::Fie
     return fields.push_back({offset, element.scalar, static_cast<std::uint32_t>(size / element.size)});
   }
   const ir::AggregateId inner = aggregate(type);
+  whole.has_union |= module_.aggregates[inner].has_union;
   for (std::uint64_t start = offset; start < offset + size; start += element.size) {
     for (const ir::Field& field : module_.aggregates[inner].fields) {
-      fields.push_back({start + field.offset, field.type, field.count});
+      fields.push_back({start + field.offset, field.type, field.count, field.is_bit_field});
     }
   }
 }

@@ -24,7 +24,7 @@ class Signatures {
 
  private:
   ir::Passed passed(Type type);
-  void add_fields(Type type, std::uint64_t offset, std::vector<ir::Field>& fields);
+  void add_fields(Type type, std::uint64_t offset, ir::Aggregate& whole);
 
   const TypeTable& types_;
   ir::Module& module_;

@@ -62,9 +62,11 @@ class Placer {
     }
     const bool may_straddle = is_packed(member) || rules_.alignment_limit != 0 || as_integer != 0;
     if (!may_straddle && straddles(member, natural)) position_ = align_bits(position_, natural);
-    if (!member.is_padding()) {
+    if (!member.is_padding() || types_.layout().unnamed_bit_fields_align) {
       const bool is_loose = is_packed(member) && rules_.alignment_limit == 0;
-      alignment_ = std::max({alignment_, requested, limited(as_integer), is_loose ? 1 : limited(natural)});
+      const std::uint32_t of_type = member.bit_width == 0 ? natural : is_loose ? 1 : limited(natural);
+      member.alignment = std::max({requested, limited(as_integer), of_type});
+      alignment_ = std::max(alignment_, member.alignment);
     }
     member.offset = position_ / 8;
     member.bit_offset = position_ % 8;

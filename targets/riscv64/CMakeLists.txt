@@ -1,0 +1,1 @@
+tessera_target(riscv64)
