@@ -78,6 +78,8 @@ class Builder {
 
   // Control flow
 
+  /// Says that the current block seldom runs.
+  void mark_cold() { append({.op = Op::cold}); }
   BlockId new_block() { return function_.blocks.add({}); }
   void start(BlockId block);
   /// Only right after `start` or another `block_parameter`.

@@ -1,6 +1,7 @@
 #include "ir/evaluate.hpp"
 
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <limits>
 
@@ -63,6 +64,8 @@ std::optional<Bits> on_integers(Op op, Type type, Type source, std::int64_t a, s
     case Op::add: return wrapped(ua + ub);
     case Op::sub: return wrapped(ua - ub);
     case Op::mul: return wrapped(ua * ub);
+    case Op::mulh: return wrapped((__int128{a} * b) >> width);
+    case Op::umulh: return wrapped((static_cast<unsigned __int128>(ua) * ub) >> width);
     case Op::neg: return wrapped(-ua);
     case Op::div:
     case Op::rem:
@@ -124,6 +127,12 @@ std::optional<Bits> on_floats(Op op, Type type, Bits a_bits, Bits b_bits) {
     case Op::sub: return encode(a - b);
     case Op::mul: return encode(a * b);
     case Op::div: return encode(a / b);
+    case Op::sqrt:
+      if constexpr (std::is_same_v<Float, WidestFloat>) {
+        return encode(__builtin_sqrtf128(a));
+      } else {
+        return encode(std::sqrt(a));
+      }
     case Op::neg: return Bits{a_bits.low ^ sign_bit(type).low, a_bits.high ^ sign_bit(type).high};
     case Op::abs: return Bits{a_bits.low & ~sign_bit(type).low, a_bits.high & ~sign_bit(type).high};
     case Op::eq: return truth(a == b);

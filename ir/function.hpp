@@ -24,8 +24,9 @@ enum class SignatureId : std::uint32_t { none = UINT32_MAX };
 /// How a node touches memory.
 struct Access {
   bool is_volatile : 1 = false;
-  bool is_unaligned : 1 = false;       ///< A load or a store below its type's alignment.
-  std::uint8_t log_alignment : 6 = 0;  ///< Of `copy_memory`, `zero_memory` and `allocate`.
+  bool is_unaligned : 1 = false;  ///< A load or a store below its type's alignment.
+  bool is_tail_call : 1 = false;  ///< A call that only `ret` follows, and that needs nothing of the frame.
+  std::uint8_t log_alignment : 5 = 0;  ///< Of `copy_memory`, `zero_memory` and `allocate`.
 
   std::uint64_t alignment() const { return std::uint64_t{1} << log_alignment; }
   bool operator==(const Access&) const = default;
@@ -75,6 +76,8 @@ struct Block {
   std::uint32_t end = 0;
   /// Set if the block's address is taken; every `jump_indirect` of the function may then lead here.
   SymbolId symbol = SymbolId::none;
+  /// The optimiser's guess of how often it runs in one call; 0 if there is none.
+  float frequency = 0;
 };
 
 /// Memory that lasts as long as one call of the function.

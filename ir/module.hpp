@@ -14,6 +14,8 @@ namespace tessera::ir {
 enum class SymbolKind : std::uint8_t { function, data, label };
 enum class Linkage : std::uint8_t { internal, external, weak };
 
+enum class Inlining : std::uint8_t { automatic, welcome, always, never };
+
 /// The name of an address. It is defined by the function, data or block that carries its id, else imported.
 struct Symbol {
   std::string name;  ///< Unique in the module; empty for an internal symbol that needs none.
@@ -21,6 +23,9 @@ struct Symbol {
   Linkage linkage = Linkage::internal;
   bool is_hidden = false;      ///< Not seen outside its shared object.
   bool returns_twice = false;  ///< Like `setjmp`.
+  bool never_returns = false;
+  bool is_kept = false;  ///< Even if it is internal and nothing uses it.
+  Inlining inlining = Inlining::automatic;
 };
 
 /// A pointer in data. Its bytes in `Data::bytes` are 0.
@@ -41,10 +46,13 @@ struct Data {
 
 /// `count` scalars side by side.
 struct Field {
+  /// A bit-field is the `i8`s that it touches.
+  enum Kind : std::uint8_t { number, pointer, bit_field };
+
   std::uint64_t offset;
   Type type;
   std::uint32_t count = 1;
-  bool is_bit_field = false;  ///< Then it is the `i8`s that the field touches.
+  Kind kind = number;
 };
 
 /// A struct or a union, as calling conventions see it: its scalars, which may overlap.

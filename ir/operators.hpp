@@ -46,6 +46,7 @@ enum Properties : std::uint16_t {
   terminator = 1 << 6 | effect,
   has_list = 1 << 7,   ///< It has further operands in `Function::lists`.
   ir_only = 1 << 8,    ///< The back end lowers it; no description sees it.
+  optional = 1 << 10,  ///< It has no fallback. The optimiser makes it where the description has a rule.
   tree_only = 1 << 9,  ///< Only descriptions see it.
 };
 

@@ -139,17 +139,18 @@ class Generator:
         (folder / "callees.c").write_text("\n".join(self.shared + self.callees))
 
 
-def agree(folder: Path, caller: list[str], callee: list[str]) -> bool:
+def agree(folder: Path, caller: list[str], callee: list[str], runner: list[str]) -> bool:
     for compiler, name in ((caller, "callers"), (callee, "callees")):
         subprocess.run([*compiler, "-w", "-c", folder / f"{name}.c", "-o", folder / f"{name}.o"], check=True)
     subprocess.run([*caller, folder / "callers.o", folder / "callees.o", "-o", folder / "program"], check=True)
-    return subprocess.run([folder / "program"], timeout=60).returncode == 0
+    return subprocess.run([*runner, folder / "program"], timeout=60).returncode == 0
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("compiler", type=shlex.split, help="such as build/bin/tessera-cc")
     parser.add_argument("--peer", type=shlex.split, default="gcc -O1 -Wno-psabi -Wno-packed-bitfield-compat")
+    parser.add_argument("--runner", type=shlex.split, default=[], help="an emulator, with its flags")
     parser.add_argument("--seed", type=int, default=1, help="of the first round")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--functions", type=int, default=100, help="in each round")
@@ -161,7 +162,7 @@ def main() -> int:
         for seed in range(args.seed, args.seed + args.rounds):
             Generator(seed).write(folder, args.functions)
             for caller, callee in ((args.compiler, args.peer), (args.peer, args.compiler)):
-                if not agree(folder, caller, callee):
+                if not agree(folder, caller, callee, args.runner):
                     print(f"seed {seed}: calls from {caller[0]} to {callee[0]} go wrong")
                     return 1
     print(f"{args.rounds * args.functions} signatures agree in both directions")

@@ -55,6 +55,7 @@ class FateFinder {
       case Op::fence: return unless_covered("a call");
       default: break;
     }
+    if (has(typed.op, ir::optional) && !coverage_.covers(typed)) return;
     if (!codegen::is_arithmetic(typed.op) || coverage_.covers(typed)) return select(typed);
     try {
       fates_.fallbacks.push_back({terminal, expansion_of(typed)});

@@ -87,7 +87,8 @@ class Planner {
   void add_operators() {
     for (ir::Terminal terminal = 0; terminal < ir::terminal_count; ++terminal) {
       const ir::TypedOperator typed = ir::split(terminal);
-      const bool is_plain = (info(typed.op).properties & (ir::ir_only | ir::tree_only | ir::terminator)) == 0;
+      const bool is_plain =
+          (info(typed.op).properties & (ir::ir_only | ir::tree_only | ir::terminator | ir::optional)) == 0;
       if (!is_plain || !maker_.exists(typed) || info(typed.op).operand_count == 0) continue;
       for (unsigned count = 0; count < cases_per_operator; ++count) add_unlabelled(maker_.plain(typed));
     }

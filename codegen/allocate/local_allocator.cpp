@@ -110,7 +110,7 @@ void LocalAllocator::allocate_definitions(const Instruction& instruction, RegOpe
     if (!is_early) {
       // The result may take the place of an operand that is not needed any more.
       release_until(reading_);
-      pinned_ &= held_;
+      pinned_ &= instruction.kind == Instruction::copy ? 0 : held_;
       for (const Visitor& visitor : to_store_) pinned_ |= mask_of(visitor.reg);
       if (instruction.register_count > 1 && !function_.registers[first + 1].is_in_frame)
         hint = function_.registers[first + 1].reg;

@@ -144,6 +144,7 @@ void Lowering::perform(Value value, const Node& node) {
                          node.access.alignment());
     case Op::zero_memory:
       return zero_memory(forest_, convention_, operand(node, 0), operand(node, 1), node.access.alignment());
+    case Op::cold: return;
     case Op::fence:
       if (!coverage_.covers({Op::fence, Type::none, Type::none}))
         return call_routine(forest_, convention_, "__sync_synchronize", {});

@@ -60,6 +60,7 @@ std::string tree_listing(const Unit& unit) {
 ir::Module translate(const Unit& unit) {
   Source source(unit);
   Program program = source.new_program();
+  program.keeps_hints = unit.options.keeps_hints;
   ModuleLowering lowering(program, unit.diagnostics, unit.options.records_positions ? &unit.files : nullptr,
                           unit.options.time_report);
   source.parse_into(program, lowering);

@@ -17,6 +17,7 @@ struct Options {
   PreprocessOptions preprocess{};
   bool with_line_markers = true;   ///< In the preprocessed text.
   bool records_positions = false;  ///< Whether the module says where in the source its nodes come from.
+  bool keeps_hints = false;        ///< Whether it says which branches are unlikely, for the optimiser.
   TimeReport* time_report = nullptr;
 };
 

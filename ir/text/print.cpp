@@ -268,7 +268,8 @@ std::string aggregate_text(const Aggregate& aggregate, std::uint32_t id) {
   Texts fields;
   for (const Field& field : aggregate.fields) {
     fields.push_back(
-        fmt::format("{}: {}", field.offset, field.is_bit_field ? "bit_field" : name(field.type)));
+        fmt::format("{}: {}", field.offset,
+                    std::array<std::string_view, 3>{name(field.type), "ptr", "bit_field"}[field.kind]));
     if (field.count != 1) fields.back() += fmt::format("({})", field.count);
   }
   std::string attributes = aggregate.has_union ? " union" : "";
@@ -294,6 +295,9 @@ std::string declarations_text(const Module& module) {
     if (symbol.linkage == Linkage::weak) text += " weak";
     if (symbol.is_hidden) text += " hidden";
     if (symbol.returns_twice) text += " returns_twice";
+    if (symbol.never_returns) text += " never_returns";
+    if (symbol.is_kept) text += " kept";
+    text += std::array{"", " inline", " always_inline", " never_inline"}[index(symbol.inlining)];
     text += '\n';
   }
   return text;

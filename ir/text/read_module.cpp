@@ -127,8 +127,11 @@ class ModuleReader {
     for (const Term& term : item.values) {
       const Term& type = reader_.annotation(term, "a type");
       const bool is_bit_field = type.is("bit_field");
+      const Field::Kind kind = is_bit_field     ? Field::bit_field
+                               : type.is("ptr") ? Field::pointer
+                                                : Field::number;
       Field& field = aggregate.fields.emplace_back(
-          Field{reader_.count(term), is_bit_field ? Type::i8 : reader_.type(type), 1, is_bit_field});
+          Field{reader_.count(term), is_bit_field ? Type::i8 : reader_.type(type), 1, kind});
       if (type.has_parens) field.count = reader_.count(reader_.only_operand(type), Type::i32);
     }
     reader_.add_aggregate(name, std::move(aggregate));
@@ -160,6 +163,14 @@ class ModuleReader {
       symbol.is_hidden = true;
     } else if (term.is("returns_twice")) {
       symbol.returns_twice = true;
+    } else if (term.is("never_returns")) {
+      symbol.never_returns = true;
+    } else if (term.is("kept")) {
+      symbol.is_kept = true;
+    } else if (term.is("inline") || term.is("always_inline") || term.is("never_inline")) {
+      symbol.inlining = term.is("inline")          ? Inlining::welcome
+                        : term.is("always_inline") ? Inlining::always
+                                                   : Inlining::never;
     } else if (term.is("data")) {
       symbol.kind = SymbolKind::data;
     } else if (term.is("label")) {

@@ -10,7 +10,8 @@ using namespace reg;
 using ir::Type;
 using Pieces = decltype(Placement::pieces);
 
-/// The members of a value that is one float, two floats, or a float and an integer; otherwise none.
+/// The members of a value that is one float, two floats, or a float and an integer (not a pointer); otherwise
+/// none.
 Pieces flattened(const Placement& value) {
   const auto fits_register = [](const Piece& piece) { return piece.size <= 8; };
   Pieces pieces;
@@ -18,12 +19,13 @@ Pieces flattened(const Placement& value) {
     pieces.push_back({value.type, 0, byte_width(value.type)});
   } else if (!value.aggregate->has_union) {
     for (const ir::Field& field : value.aggregate->fields) {
-      const unsigned count = field.is_bit_field ? 1 : field.count;
+      const bool is_bit_field = field.kind == ir::Field::bit_field;
+      const unsigned count = is_bit_field ? 1 : field.count;
       const unsigned size = byte_width(field.type) * field.count / count;
-      if (pieces.size() + count > 2) return {};
+      if (pieces.size() + count > 2 || field.kind == ir::Field::pointer) return {};
       for (unsigned element = 0; element < count; ++element) {
         const unsigned offset = field.offset + element * size;
-        pieces.push_back({field.is_bit_field ? Type::i64 : field.type, offset, size});
+        pieces.push_back({is_bit_field ? Type::i64 : field.type, offset, size});
       }
     }
   }

@@ -9,3 +9,11 @@ add_test(NAME x86_64_encodings COMMAND ${scripts}/compare_assembly.py "'$<TARGET
 add_test(NAME x86_64_target_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_target_test.py)
 set_tests_properties(x86_64_target_test PROPERTIES ENVIRONMENT TESSERA=$<TARGET_FILE:tessera>)
 add_test(NAME x86_64_mutations COMMAND ${scripts}/mutate_description.py --count=4 $<TARGET_FILE:tessera>)
+
+foreach(name aarch64 riscv64)
+  add_test(NAME ${name}_target_test COMMAND tessera target test ${name})
+  add_test(NAME ${name}_signatures
+    COMMAND ${scripts}/random_signatures.py "'$<TARGET_FILE:tessera-cc>' --target=${name}" --rounds=1
+            "--peer=${name}-linux-gnu-gcc -O0 -Wno-psabi -Wno-packed-bitfield-compat"
+            "--runner=qemu-${name} -L /usr/${name}-linux-gnu")
+endforeach()

@@ -18,8 +18,8 @@ std::vector<TypedOperator> arithmetic_giving(Type type) {
     const TypedOperator typed = split(terminal);
     const bool is_arithmetic =
         info(typed.op).typing == Typing::uniform || is_comparison(typed.op) || is_conversion(typed.op);
-    if (is_arithmetic && !has(typed.op, tree_only) && accepts(typed.op, typed.type, typed.source) &&
-        typed.result() == type) {
+    if (is_arithmetic && !has(typed.op, tree_only) && !has(typed.op, optional) &&
+        accepts(typed.op, typed.type, typed.source) && typed.result() == type) {
       operators.push_back(typed);
     }
   }

@@ -61,6 +61,8 @@ Value CallLowering::intrinsic(const expr::Intrinsic& node, Type type) {
     case allocate: return builder_.allocate(expressions_.value(node.operand), types_.greatest_alignment());
     case next_argument: return fetch(type, expressions_.value(node.operand));
     case start_arguments: builder_.va_begin(expressions_.value(node.operand)); break;
+    case likely:
+    case unlikely: return expressions_.value(node.operand);
     case fence: builder_.fence(); break;
     case trap: builder_.trap(); break;
   }

@@ -291,6 +291,16 @@ void ExpressionLowering::branch(ExprId id, BlockId if_true, BlockId if_false) {
   if (const auto* logical = node.as<expr::Logical>()) {
     return branch_on_chain(id, logical->is_and, if_true, if_false);
   }
+  using enum expr::Intrinsic::Kind;
+  if (const auto* hint = node.as<expr::Intrinsic>();
+      hint && (hint->kind == likely || hint->kind == unlikely)) {
+    const bool is_likely = hint->kind == likely;
+    const BlockId seldom = flow_.new_block();
+    branch(hint->operand, is_likely ? if_true : seldom, is_likely ? seldom : if_false);
+    flow_.join(seldom);
+    if (flow_.is_reachable()) builder_.mark_cold();
+    return flow_.jump(is_likely ? if_false : if_true);
+  }
   if (node.is<expr::Comma>()) return branch(discard_all_but_last(id), if_true, if_false);
   if (const auto* choice = node.as<expr::Conditional>()) {
     const auto test = [&](ExprId arm) { return [&, arm] { branch(arm, if_true, if_false); }; };

@@ -63,7 +63,8 @@ ir::AggregateId Signatures::aggregate(Type record) {
         add_fields(member.type, member.offset, described);
       } else if (member.bit_width != 0) {
         const std::uint32_t touched = (member.bit_offset % 8 + member.bit_width + 7) / 8;
-        described.fields.push_back({member.offset + member.bit_offset / 8, ir::Type::i8, touched, true});
+        described.fields.push_back(
+            {member.offset + member.bit_offset / 8, ir::Type::i8, touched, ir::Field::bit_field});
       }
     }
     if (member_alignment < info.alignment) described.inner_alignment = member_alignment;
@@ -79,13 +80,14 @@ void Signatures::add_fields(Type type, std::uint64_t offset, ir::Aggregate& whol
   while (types_[type].is_array()) type = types_[type].base;
   const TypeInfo& element = types_[type];
   if (element.is_scalar()) {
-    return fields.push_back({offset, element.scalar, static_cast<std::uint32_t>(size / element.size)});
+    return fields.push_back({offset, element.scalar, static_cast<std::uint32_t>(size / element.size),
+                             element.category == Category::pointer ? ir::Field::pointer : ir::Field::number});
   }
   const ir::AggregateId inner = aggregate(type);
   whole.has_union |= module_.aggregates[inner].has_union;
   for (std::uint64_t start = offset; start < offset + size; start += element.size) {
     for (const ir::Field& field : module_.aggregates[inner].fields) {
-      fields.push_back({start + field.offset, field.type, field.count, field.is_bit_field});
+      fields.push_back({start + field.offset, field.type, field.count, field.kind});
     }
   }
 }

@@ -8,6 +8,13 @@ ir::SymbolKind symbol_kind(GlobalKind kind) {
   return kind == GlobalKind::label ? ir::SymbolKind::label : ir::SymbolKind::data;
 }
 
+ir::Inlining inlining_of(const Inlining& inlining) {
+  if (inlining.is_forbidden) return ir::Inlining::never;
+  return inlining.is_forced    ? ir::Inlining::always
+         : inlining.is_welcome ? ir::Inlining::welcome
+                               : ir::Inlining::automatic;
+}
+
 }  // namespace
 
 ir::SymbolId Symbols::create(GlobalId id) {
@@ -45,6 +52,9 @@ void Symbols::finish() {
     const Global& global = program_.globals[id];
     ir::Symbol& symbol = module_.symbols[by_global_[id]];
     symbol.returns_twice |= global.returns_twice;
+    symbol.never_returns |= global.never_returns;
+    symbol.is_kept |= global.is_kept;
+    symbol.inlining = std::max(symbol.inlining, inlining_of(global.inlining));
     if (program_.globals[definers_[by_global_[id]]].linkage == Linkage::internal) {
       symbol.linkage = ir::Linkage::internal;
     } else if (global.linkage != Linkage::none) {

@@ -130,7 +130,7 @@ struct Statements {
 
 /// A built-in function that no other node can express.
 struct Intrinsic {
-  enum class Kind : std::uint8_t { allocate, start_arguments, next_argument, trap, fence };
+  enum class Kind : std::uint8_t { allocate, start_arguments, next_argument, trap, fence, likely, unlikely };
 
   Kind kind;
   ExprId operand;

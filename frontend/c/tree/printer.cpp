@@ -96,6 +96,7 @@ class Describer {
     using enum expr::Intrinsic::Kind;
     if (node.kind == trap) return {"trap"};
     if (node.kind == fence) return {"fence"};
+    if (node.kind == likely || node.kind == unlikely) return {"expect", {node.operand}};
     return {node.kind == allocate          ? "alloca"
             : node.kind == start_arguments ? "va_start"
                                            : "va_arg",

@@ -13,6 +13,8 @@ enum class Linkage : std::uint8_t { none, internal, external };
 struct Inlining {
   bool follows_gnu_rules : 1 = false;
   bool is_forced : 1 = false;           ///< `always_inline`
+  bool is_forbidden : 1 = false;        ///< `noinline`
+  bool is_welcome : 1 = false;          ///< `inline`
   bool is_exported_by_c99 : 1 = false;  ///< Some declaration lacks `inline` or has `extern`.
   bool is_exported_by_gnu : 1 = false;  ///< The definition, or an inline declaration, is not `extern inline`.
   GlobalId private_copy = GlobalId::none;  ///< Stands in for a body that must be inlined.
@@ -33,6 +35,7 @@ struct Global {
   bool is_hidden : 1 = false;
   bool is_thread_local : 1 = false;
   bool returns_twice : 1 = false;
+  bool never_returns : 1 = false;
   Name name = no_name;
   Name symbol = no_name;  ///< What the linker calls it, if it has linkage.
   Type type{};
@@ -74,6 +77,7 @@ struct Program {
   TypeTable types;
   IdVector<GlobalId, Global> globals;
   Tree tree;
+  bool keeps_hints = false;
 };
 
 /// Takes each function as soon as it has been read, unless there has been an error.

@@ -17,7 +17,14 @@ ExprId first_as(Expansion& use, Type parameter, Type result) {
 }
 
 ExprId expect(Expansion& use) {
-  return first_as(use, long_type, long_type);
+  const Program& program = use.shared().program;
+  const auto* expected = program.tree[use.unconverted(1)].as<expr::Constant>();
+  const std::optional<Kind> hint =
+      expected ? std::optional(expected->bits.low != 0 ? Kind::likely : Kind::unlikely) : std::nullopt;
+  const ExprId value = first_as(use, long_type, long_type);
+  if (!program.keeps_hints || !hint || value == ExprId::invalid || program.tree[value].is_constant())
+    return value;
+  return intrinsic(use, long_type, *hint, value);
 }
 
 ExprId assume_aligned(Expansion& use) {

@@ -111,6 +111,7 @@ void Externals::add_attributes(Global& global, const Declared& declared) const {
   global.is_weak |= attributes.has(Attributes::weak);
   global.is_hidden |= attributes.has(Attributes::hidden);
   global.is_kept |= attributes.has(Attributes::used);
+  global.never_returns |= attributes.has(Attributes::noreturn) && global.kind == GlobalKind::function;
   global.returns_twice |= attributes.has(Attributes::returns_twice);
   if (attributes.has(Attributes::weak) && global.linkage != Linkage::external) {
     error(declared.location, "weak symbol '{}' must have external linkage", {declared.name});
@@ -145,6 +146,8 @@ void Externals::add_inlining(Global& global, const Specifiers& specifiers, const
                              Role role) const {
   Inlining& inlining = global.inlining;
   inlining.is_forced |= declared.attributes.has(Attributes::always_inline);
+  inlining.is_forbidden |= declared.attributes.has(Attributes::noinline);
+  inlining.is_welcome |= specifiers.is_inline;
   if (!scopes_.at_file_scope()) return;
   const bool is_extern = specifiers.storage == StorageClass::external;
   inlining.follows_gnu_rules |=

@@ -18,7 +18,9 @@ struct Attributes {
     always_inline = 1 << 5,
     returns_twice = 1 << 6,
     transparent_union = 1 << 7,
-    present = 1 << 8,  ///< There is some attribute, even if it changes nothing.
+    noinline = 1 << 8,
+    noreturn = 1 << 9,
+    present = 1 << 10,  ///< There is some attribute, even if it changes nothing.
   };
 
   std::uint16_t flags = 0;
