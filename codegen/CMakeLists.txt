@@ -2,7 +2,7 @@ tessera_component(codegen
   SOURCES back_end.cpp forest.cpp frame.cpp symbols.cpp target.cpp
           abi/placement.cpp abi/standard_convention.cpp abi/standard_frame.cpp
           lower/block_graph.cpp lower/cutting.cpp lower/expansion.cpp lower/lowering.cpp lower/memory.cpp
-          lower/switches.cpp
+          lower/rewriter.cpp lower/splitting.cpp lower/substitutes.cpp lower/switches.cpp
           select/coverage.cpp select/selector.cpp
           allocate/global_allocator.cpp allocate/lifetimes.cpp allocate/local_allocator.cpp
           emit/assembly_writer.cpp emit/elf.cpp emit/encoder.cpp emit/object_writer.cpp emit/printer.cpp

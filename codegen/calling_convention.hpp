@@ -12,6 +12,9 @@ namespace tessera::codegen {
 ///
 /// The trees that it is given are not yet evaluated. Evaluating one may need any register, so it must `hold`
 /// them before it fills the machine's registers. The trees that it returns are evaluated at once, in order.
+///
+/// It sees only types that a class holds. A scalar that is split comes as its words in the order of memory,
+/// and the first has, as its `Passed::aggregate`, one whose only member is the whole scalar.
 class CallingConvention {
  public:
   virtual ~CallingConvention() = default;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "codegen/select/coverage.hpp"
+#include "codegen/lower/substitutes.hpp"
 #include "support/errors.hpp"
 
 namespace tessera::codegen {
@@ -53,6 +53,12 @@ Tree Forest::operation(Op op, Type type, Tree a, Tree b, Tree c) {
   const Type source = type_of(op == Op::store ? b : a);
   const ir::Terminal terminal = is_conversion(op) ? ir::terminal(op, type, source)
                                                   : ir::terminal(op, is_typed_by_operand(op) ? source : type);
+  if (is_comparison(op) || is_conversion(op)) {
+    const auto typed =
+        is_conversion(op) ? ir::TypedOperator{op, type, source} : ir::TypedOperator{op, source, Type::none};
+    if (!coverage_.covers(typed) && has_substitute(typed, target_, coverage_))
+      return substitute(typed, a, b, *this, coverage_);
+  }
   return add({terminal, type, source, {index(a), index(b), index(c)}});
 }
 

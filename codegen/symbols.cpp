@@ -27,6 +27,13 @@ ir::SymbolId Symbols::routine(const std::string& name) {
   return entry->second = module_.symbols.add({name, ir::SymbolKind::function, ir::Linkage::external});
 }
 
+ir::AggregateId Symbols::aggregate_of(ir::Type type) {
+  const auto [entry, is_new] = aggregates_.try_emplace(type, module_.aggregates.next_id());
+  if (is_new)
+    module_.aggregates.add({module_.layout.size(type), module_.layout.alignment(type), {{0, type}}});
+  return entry->second;
+}
+
 ir::Data& Symbols::new_constant_data(ir::Type element, std::size_t count) {
   return module_.data.emplace_back(ir::Data{.symbol = module_.symbols.add({}),
                                             .size = module_.layout.size(element) * count,

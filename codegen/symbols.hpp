@@ -23,6 +23,8 @@ class Symbols {
   /// A function of the C library or of libgcc.
   ir::SymbolId routine(const std::string& name);
   ir::SignatureId signature(const ir::Signature& signature) { return module_.signatures.intern(signature); }
+  /// The aggregate whose only member is a scalar of the type.
+  ir::AggregateId aggregate_of(ir::Type type);
   ir::SymbolId constant(ir::Type type, ir::Bits bits);
   ir::SymbolId new_label() { return module_.symbols.add({.name = {}, .kind = ir::SymbolKind::label}); }
   ir::SymbolId address_table(std::span<const ir::SymbolId> entries);
@@ -33,6 +35,7 @@ class Symbols {
   ir::Module& module_;
   std::vector<bool> is_near_;  ///< The symbols past its end are the back end's private ones.
   std::map<std::string, ir::SymbolId> routines_;
+  std::map<ir::Type, ir::AggregateId> aggregates_;
   std::map<std::tuple<ir::Type, std::uint64_t, std::uint64_t>, ir::SymbolId> constants_;
 };
 

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "cli/check/fallbacks.hpp"
+#include "codegen/lower/splitting.hpp"
 #include "generator/analysis/constraints.hpp"
 #include "generator/analysis/gaps.hpp"
 #include "generator/analysis/labeller.hpp"
@@ -252,9 +253,13 @@ class Checker {
       }
       text += '\n';
     }
-    for (const Type type : {Type::i64, Type::f32, Type::f64}) {
-      if (!described_.target().holds(type))
-        text += fmt::format("No class holds {}: programs that use it are refused.\n", name(type));
+    for (const Type type : ir::value_types) {
+      if (!is_split(described_.target(), type)) continue;
+      const Type part = part_type(described_.target(), type);
+      text += fmt::format("No class holds {}: each value is {} {}, and {}.\n", name(type),
+                          bit_width(type) / bit_width(part), name(part),
+                          is_float(type) ? "its arithmetic is calls"
+                                         : "multiplying, dividing and shifting by a variable are calls");
     }
     return diagnostics_.has_errors() ? text : text + "Every well-typed tree has a cover.\n";
   }

@@ -59,6 +59,8 @@ class FateFinder {
     if (!codegen::is_arithmetic(typed.op) || coverage_.covers(typed)) return select(typed);
     try {
       fates_.fallbacks.push_back({terminal, expansion_of(typed)});
+      if (codegen::is_shift(typed.op) && coverage_.covers_constant_shifts(typed.op, typed.type))
+        fates_.optional.push_back(terminal);
     } catch (const codegen::UncoveredOperator& uncovered) {
       select(uncovered.op);
     }
@@ -83,7 +85,7 @@ class FateFinder {
     bool is_widened = false;
     for (const ir::Node& node : module.functions[0].nodes) {
       if (node.op == Op::call) return "a call";
-      is_widened |= node.op == typed.op;
+      is_widened |= node.op == typed.op && node.operator_type() != typed.type;
     }
     return is_widened ? "a wider type" : "other operators";
   }

@@ -6,6 +6,8 @@
 
 #include "cli/target_test/rows.hpp"
 #include "cli/target_test/tree_maker.hpp"
+#include "codegen/lower/splitting.hpp"
+#include "codegen/select/coverage.hpp"
 #include "generator/analysis/labeller.hpp"
 
 namespace tessera::cli::target_test {
@@ -91,14 +93,20 @@ class Planner {
           (info(typed.op).properties & (ir::ir_only | ir::tree_only | ir::terminator | ir::optional)) == 0;
       if (!is_plain || !maker_.exists(typed) || info(typed.op).operand_count == 0) continue;
       for (unsigned count = 0; count < cases_per_operator; ++count) add_unlabelled(maker_.plain(typed));
+      if (codegen::is_shift(typed.op) && is_split(target_, typed.type)) add_constant_shifts(typed);
     }
     const Term callee{{Op::symbol, grammar_.pointer, Type::none}};
     for (const Type type : ir::value_types) {
-      if (!target_.holds(type)) continue;
+      if (!target_.holds(type) && !is_split(target_, type)) continue;
       for (unsigned count = 0; count < least_case_count; ++count) {
         add_unlabelled({{Op::call, Type::none, Type::none}, 0, {callee, maker_.input(type)}});
       }
     }
+  }
+
+  void add_constant_shifts(ir::TypedOperator typed) {
+    for (const std::int64_t count : {0, 1, 31, 32, 33, 63})
+      add_unlabelled({typed, 0, {maker_.input(typed.type), {{Op::constant, typed.type, Type::none}, count}}});
   }
 
   void add_unlabelled(Term tree) {

@@ -1,5 +1,7 @@
 #include "cli/target_test/tree_maker.hpp"
 
+#include "codegen/lower/splitting.hpp"
+
 #include <algorithm>
 
 namespace tessera::cli::target_test {
@@ -31,7 +33,9 @@ void TreeMaker::add_uses(const Production& user, const Pattern& pattern) {
 }
 
 bool TreeMaker::exists(ir::TypedOperator typed) const {
-  const auto is_held = [&](Type type) { return type == Type::none || target_.holds(type); };
+  const auto is_held = [&](Type type) {
+    return type == Type::none || target_.holds(type) || is_split(target_, type);
+  };
   return accepts(typed.op, typed.type, typed.source) && is_held(typed.type) && is_held(typed.source);
 }
 
@@ -80,7 +84,9 @@ std::optional<Term> TreeMaker::from_pattern(const Pattern& pattern, Type type, B
     for (const ir::Terminal terminal : pattern.terminals) {
       if (terminal >= ir::terminal_count) continue;
       const ir::TypedOperator typed = ir::split(terminal);
-      if (typed.result() == type && exists(typed)) cards.push_back(terminal);
+      if (typed.result() == type && exists(typed) && !is_split(target_, typed.type) &&
+          !is_split(target_, typed.source))
+        cards.push_back(terminal);
     }
   };
   const auto attempt = [&](std::int64_t terminal) {

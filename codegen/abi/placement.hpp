@@ -50,6 +50,8 @@ struct Cursor {
   std::span<const Reg> integers{};
   std::span<const Reg> floats{};
   std::uint64_t stack_size = 0;
+  /// Whether the function has a `...`. Some conventions then place its fixed arguments differently too.
+  bool is_variadic = false;
 
   /// Turns the value into the address of a copy, which is still to be placed.
   void refer_to(Placement& value) const;
@@ -67,7 +69,7 @@ struct Cursor {
 struct Plan {
   boost::container::small_vector<Placement, 8> parameters{};
   boost::container::small_vector<Placement, 2> results{};
-  /// Set if the result goes to memory that the caller names.
+  /// Set if the results go to memory that the caller names. Several lie there like the members of a struct.
   std::optional<Placement> result_address{};
   Cursor rest;
 };

@@ -62,14 +62,34 @@ Cursor StandardConvention::argument_cursor() const {
   return {word_, abi_.integer_arguments, abi_.float_arguments, abi_.home_size};
 }
 
+/// The words of a scalar that is split each get their share of its place.
+void StandardConvention::place_next(const ir::Passed& passed, Placement::Role role, Cursor& cursor,
+                                    boost::container::small_vector_base<Placement>& placed) const {
+  if (passed.passing == Passing::aggregate || passed.aggregate == ir::AggregateId::none)
+    return place(placed.emplace_back(describe(passed, role)), cursor);
+
+  Placement whole = describe({module_.aggregates[passed.aggregate].fields[0].type}, role);
+  place(whole, cursor);
+  if (passed.type != word_ || (whole.is_by_reference && role != Placement::result))
+    throw InputError("a scalar that no class holds must be passed by value, in words as wide as a pointer");
+  for (unsigned offset = 0; offset < whole.size; offset += byte_width(word_)) {
+    Placement& part = placed.emplace_back(describe({word_}, role));
+    part.is_by_reference = whole.is_by_reference;
+    if (offset < whole.bytes_in_registers()) {
+      part.pieces.push_back({word_, 0, byte_width(word_), whole.pieces[offset / byte_width(word_)].reg});
+    } else if (whole.stack_offset) {
+      part.stack_offset = *whole.stack_offset + offset - whole.bytes_in_registers();
+    }
+  }
+}
+
 Plan StandardConvention::make_plan(const ir::Signature& signature, bool with_parameters) const {
   Plan plan{.rest = argument_cursor()};
+  plan.rest.is_variadic = signature.is_variadic();
   Cursor results{word_, abi_.integer_results, abi_.float_results};
-  for (const ir::Passed& passed : signature.results) {
-    place(plan.results.emplace_back(describe(passed, Placement::result)), results);
-    if (is_in_registers(plan.results.back())) continue;
-    if (signature.results.size() > 1)
-      throw InputError("several results must fit this target's result registers");
+  while (plan.results.size() < signature.results.size())
+    place_next(signature.results[plan.results.size()], Placement::result, results, plan.results);
+  if (!std::ranges::all_of(plan.results, is_in_registers)) {
     Placement& address = plan.result_address.emplace(describe({word_}, Placement::fixed));
     if (abi_.result_address == Reg::none) {
       place(address, plan.rest);
@@ -77,19 +97,30 @@ Plan StandardConvention::make_plan(const ir::Signature& signature, bool with_par
       address.pieces.push_back({word_, 0, byte_width(word_), abi_.result_address});
     }
   }
-  if (!with_parameters) return plan;
 
-  for (const ir::Passed& passed : signature.parameters) {
-    const bool is_fixed = plan.parameters.size() < signature.fixed_count;
-    Placement& value =
-        plan.parameters.emplace_back(describe(passed, is_fixed ? Placement::fixed : Placement::variadic));
+  while (with_parameters && plan.parameters.size() < signature.parameters.size()) {
+    const ir::Passed& passed = signature.parameters[plan.parameters.size()];
+    const auto role = plan.parameters.size() < signature.fixed_count ? Placement::fixed : Placement::variadic;
     if (passed.passing == Passing::static_link && abi_.static_link != Reg::none) {
-      value.pieces.push_back({word_, 0, byte_width(word_), abi_.static_link});
+      Placement& link = plan.parameters.emplace_back(describe(passed, role));
+      link.pieces.push_back({word_, 0, byte_width(word_), abi_.static_link});
     } else {
-      place(value, plan.rest);
+      place_next(passed, role, plan.rest, plan.parameters);
     }
   }
   return plan;
+}
+
+template <class Visit>
+std::uint64_t StandardConvention::for_each_result(const ir::Signature& signature, Visit visit) const {
+  std::uint64_t offset = 0;
+  for (std::size_t position = 0; position < signature.results.size(); ++position) {
+    const Type type = signature.results[position].type;
+    offset = align_up(offset, module_.layout.alignment(type));
+    visit(position, offset);
+    offset += module_.layout.size(type);
+  }
+  return offset;
 }
 
 // The three ends of a call
@@ -123,11 +154,13 @@ void StandardConvention::leave(const ir::Signature& signature, std::span<const T
   const Plan plan = make_plan(signature, false);
   Transfer transfer;
   if (plan.result_address) {
-    const Placement value = describe(signature.results[0], Placement::result);
-    if (value.aggregate == nullptr) {
-      forest.store(result_address_, results[0]);
-    } else {
+    if (signature.returns_aggregate()) {
+      const Placement value = describe(signature.results[0], Placement::result);
       copy(result_address_, results[0], value.size, value.alignment);
+    } else {
+      for_each_result(signature, [&](std::size_t position, std::uint64_t offset) {
+        store_at(result_address_, offset, results[position]);
+      });
     }
     if (abi_.returns_result_address) transfer.emplace_back(abi_.integer_results[0], result_address_);
   } else {
@@ -143,10 +176,8 @@ void StandardConvention::call(const ir::Signature& signature, Tree callee, std::
                               std::span<Tree> results) {
   const Plan plan = make_plan(signature, true);
   Tree destination = signature.returns_aggregate() ? forest.hold(arguments.back()) : Tree::none;
-  if (plan.result_address && destination == Tree::none) {
-    const Placement value = describe(signature.results[0], Placement::result);
-    destination = new_slot(value.size, value.alignment);
-  }
+  if (plan.result_address && destination == Tree::none)
+    destination = new_slot(for_each_result(signature, [](auto...) {}), forest.target().stack_alignment);
   callee = forest.hold(callee);
 
   // Each pass may call `memcpy`, which would overwrite what the next one fills.
@@ -166,14 +197,15 @@ void StandardConvention::call(const ir::Signature& signature, Tree callee, std::
   forest.call(callee, perform(transfer));
 
   if (saved_stack != Tree::none) forest.assign(abi_.stack_pointer, saved_stack);
-  for (std::size_t position = 0; position < plan.results.size(); ++position) {
-    const ir::Passed& passed = signature.results[position];
-    if (!plan.result_address) {
-      const Tree value = receive(passed, plan.results[position], destination);
+  if (!plan.result_address) {
+    for (std::size_t position = 0; position < plan.results.size(); ++position) {
+      const Tree value = receive(signature.results[position], plan.results[position], destination);
       if (!results.empty()) results[position] = value;
-    } else if (!results.empty()) {
-      results[position] = forest.load(passed.type, destination);
     }
+  } else if (!results.empty()) {
+    for_each_result(signature, [&](std::size_t position, std::uint64_t offset) {
+      results[position] = load_at(signature.results[position].type, destination, offset);
+    });
   }
 }
 
@@ -311,6 +343,7 @@ Tree StandardConvention::fetch(Tree list, const ir::Passed& passed, Tree destina
   const Placement original = describe(passed, Placement::variadic);
   Placement value = original;
   Cursor cursor = argument_cursor();
+  cursor.is_variadic = true;
   place(value, cursor);
   Placement on_stack = original;
   Cursor exhausted{word_};

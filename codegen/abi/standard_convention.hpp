@@ -82,6 +82,11 @@ class StandardConvention : public CallingConvention {
  private:
   Placement describe(const ir::Passed& passed, Placement::Role role) const;
   Cursor argument_cursor() const;
+  void place_next(const ir::Passed& passed, Placement::Role role, Cursor& cursor,
+                  boost::container::small_vector_base<Placement>& placed) const;
+  /// Calls `visit(position, offset)` for each scalar result in memory, and returns their size.
+  template <class Visit>
+  std::uint64_t for_each_result(const ir::Signature& signature, Visit visit) const;
   Plan make_plan(const ir::Signature& signature, bool with_parameters) const;
   void copy(Tree destination, Tree source, std::uint64_t size, std::uint64_t alignment);
   Tree aligned_down(Tree address, std::uint64_t alignment);

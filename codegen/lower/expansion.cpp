@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "codegen/lower/rewriter.hpp"
+#include "codegen/lower/splitting.hpp"
+#include "codegen/lower/substitutes.hpp"
+
 namespace tessera::codegen {
 namespace {
 
@@ -36,87 +40,114 @@ unsigned precision(Type type) {
   return type == Type::f32 ? 24 : type == Type::f64 ? 53 : type == Type::f80 ? 64 : 113;
 }
 
-/// Writes a function's nodes anew. It does not use the builder, which would undo some expansions.
-class Expander {
+/// The stem of libgcc's name for an operator on integers, if it has one.
+std::string_view routine_stem(Op op) {
+  switch (op) {
+    case Op::mul: return "mul";
+    case Op::div: return "div";
+    case Op::rem: return "mod";
+    case Op::udiv: return "udiv";
+    case Op::urem: return "umod";
+    case Op::shl: return "ashl";
+    case Op::shr: return "lshr";
+    case Op::sar: return "ashr";
+    default: return "";
+  }
+}
+
+bool is_legal(const Node& node, const Target& target, Coverage& coverage) {
+  if (!is_arithmetic(node.op)) return !node.access.is_unaligned || target.allows_unaligned_access;
+  const ir::TypedOperator op = typed(node);
+  return coverage.covers(op) || is_done_in_parts(target, op) || has_substitute(op, target, coverage);
+}
+
+class Expander final : public Rewriter {
  public:
   Expander(ir::Function& function, const Target& target, Coverage& coverage, Symbols& symbols)
-      : function_(function), target_(target), coverage_(coverage), symbols_(symbols) {}
-
-  void run() {
-    const IdVector<Value, Node> old = std::exchange(function_.nodes, {});
-    IdVector<Value, Value> renamed;
-    auto mark = function_.positions.begin();
-    for (const ir::BlockId id : function_.order) {
-      ir::Block& block = function_.blocks[id];
-      const std::uint32_t old_end = block.end;
-      block.first = function_.nodes.size();
-      while (renamed.size() < old_end) {
-        if (mark != function_.positions.end() && mark->first == renamed.next_id())
-          mark++->first = function_.nodes.next_id();
-        renamed.add(make(with_operands(old[renamed.next_id()], renamed)));
-      }
-      block.end = function_.nodes.size();
-    }
-  }
+      : Rewriter(function, symbols), target_(target), coverage_(coverage) {}
 
  private:
-  Node with_operands(Node node, const IdVector<Value, Value>& renamed) {
+  void replace(const Node& old) override {
+    Node node = old;
     for (unsigned position = 0; position < info(node.op).operand_count; ++position) {
-      node.in[position] = index(renamed[node.operand(position)]);
+      node.in[position] = index(renamed_[node.operand(position)]);
     }
     if (has(node.op, ir::has_list)) {
       for (Value& value : std::span(function_.lists).subspan(node.list_start(), node.list_size()))
-        value = renamed[value];
+        value = renamed_[value];
     }
-    return node;
+    if (node.op == Op::multiway && is_split(target_, type_of(node.operand(0))))
+      node.in[0] = index(narrow_switch(node));
+    renamed_.add(make(node));
   }
 
-  // Building blocks
-
-  Value make(const Node& node) {
-    if (!is_arithmetic(node.op) || coverage_.covers(typed(node))) return function_.nodes.add(node);
+  Value make(const Node& node) override {
+    if (is_legal(node, target_, coverage_)) return Rewriter::make(node);
+    if (!is_arithmetic(node.op)) return access_unaligned(node);
     const Value a = node.operand(0);
     const Value b = info(node.op).operand_count > 1 ? node.operand(1) : Value::none;
+    if (is_shift(node.op) && integer_of(b) && shifts_by_constants(node.op, node.type)) {
+      const bool moves = *integer_of(b) > 0 && *integer_of(b) < bit_width(node.type);
+      return moves ? Rewriter::make(node) : a;
+    }
     const Value result = is_float(node.type) || is_float(type_of(a)) ? on_floats(node.op, node.type, a, b)
                                                                      : on_integers(node.op, a, b);
     if (result != Value::none) return result;
     throw UncoveredOperator(typed(node));
   }
 
-  Type type_of(Value value) const { return function_.nodes[value].type; }
-
-  Value convert(Op op, Type type, Value a) {
-    return make({.op = op, .type = type, .source = type_of(a), .in = {index(a)}});
-  }
-
-  Value apply(Op op, Value a, Value b = Value::none) {
-    const std::array<std::uint32_t, 3> in{index(a), b == Value::none ? 0 : index(b)};
-    if (is_comparison(op)) return make({.op = op, .type = Type::i32, .source = type_of(a), .in = in});
-    return make({.op = op, .type = type_of(a), .in = in});
-  }
-
-  Value constant(Type type, ir::Bits bits) {
-    if (bit_width(type) > 64) {
-      function_.wide_constants.push_back(bits);
-      bits = {function_.wide_constants.size() - 1};
+  /// Copies the bytes to or from a place that is aligned.
+  Value access_unaligned(const Node& node) {
+    const Type type = node.operator_type();
+    const Value slot = new_slot(type);
+    const auto copy = [&](Value to, Value from) {
+      const Value size = integer(layout_.pointer, byte_width(type));
+      return make({.op = Op::copy_memory, .in = {index(to), index(from), index(size)}});
+    };
+    if (node.op == Op::store) {
+      store(slot, node.operand(1));
+      return copy(node.operand(0), slot);
     }
-    return make(ir::constant_node(type, bits.low));
+    copy(slot, node.operand(0));
+    return load(type, slot);
   }
 
-  Value integer(Type type, std::uint64_t number) { return constant(type, ir::integer_bits(type, number)); }
-  Value with(Op op, Value a, std::uint64_t number) { return apply(op, a, integer(type_of(a), number)); }
+  /// Numbers the cases anew, and gives an i32 that chooses among them.
+  Value narrow_switch(const Node& node) {
+    const std::span<ir::Case> cases = std::span(function_.cases).subspan(node.list_start(), node.list_size());
+    const Value value = node.operand(0);
+    Value chosen = integer(Type::i32, -1);
+    if (cases.empty()) return chosen;
+
+    const std::uint64_t least = cases.front().low;
+    if (const std::uint64_t range = cases.back().high - least; range <= INT32_MAX) {
+      for (ir::Case& item : cases) {
+        item.low -= least;
+        item.high -= least;
+      }
+      const Value position = with(Op::sub, value, least);
+      const Value is_within = with(Op::ule, position, range);
+      return select(is_within, convert(Op::trunc, Type::i32, position), chosen);
+    }
+    for (ir::Case& item : cases) {
+      const std::uint64_t low = item.low;
+      const Value matches = with(Op::ule, with(Op::sub, value, low), item.high - low);
+      item.low = item.high = &item - cases.data();
+      chosen = select(matches, integer(Type::i32, item.low), chosen);
+    }
+    return chosen;
+  }
+
+  // Building blocks
+
   Value power_of_two(Type type, unsigned exponent) {
     return constant(type, ir::float_bits(type, static_cast<ir::WidestFloat>(__int128{1} << exponent)));
-  }
-
-  Value select(Value condition, Value a, Value b) {
-    return make({.op = Op::select, .type = type_of(a), .in = {index(condition), index(a), index(b)}});
   }
 
   Value call(const std::string& name, Type result, Value a, Value b) {
     ir::Signature signature{{{type_of(a)}}, {{result}}};
     if (b != Value::none) signature.parameters.push_back({type_of(b)});
-    const Type pointer = target_.info.layout.pointer;
+    const Type pointer = layout_.pointer;
     const Value callee = make({.op = Op::symbol, .type = pointer, .in = {0, index(symbols_.routine(name))}});
     const std::uint32_t start = function_.lists.size() + 1;
     function_.lists.insert(function_.lists.end(), {static_cast<Value>(symbols_.signature(signature)), a, b});
@@ -127,8 +158,7 @@ class Expander {
   /// The next integer type that the machine holds and that is no narrower than `int`, or `none`.
   Type wider_than(Type type) const {
     for (const Type wider : {Type::i16, Type::i32, Type::i64}) {
-      const bool is_wide =
-          bit_width(wider) > bit_width(type) && bit_width(wider) >= bit_width(target_.info.layout.c_int);
+      const bool is_wide = bit_width(wider) > bit_width(type) && bit_width(wider) >= bit_width(layout_.c_int);
       if (is_wide && target_.holds(wider)) return wider;
     }
     return Type::none;
@@ -155,8 +185,20 @@ class Expander {
       case Op::sub_overflows: return sum_overflows(op, a, b);
       case Op::mul_overflows:
       case Op::umul_overflows: return product_overflows(op, a, b);
-      default: return Value::none;
+      default: return by_routine(op, a, b);
     }
+  }
+
+  bool shifts_by_constants(Op op, Type type) {
+    return is_split(target_, type) || coverage_.covers_constant_shifts(op, type);
+  }
+
+  /// A routine that shifts is itself made of shifts by constants.
+  Value by_routine(Op op, Value a, Value b) {
+    const Type type = type_of(a);
+    if (routine_stem(op).empty() || (is_shift(op) && !shifts_by_constants(op, type))) return Value::none;
+    if (is_shift(op) && type != layout_.c_int) b = convert(Op::trunc, layout_.c_int, b);
+    return call(fmt::format("__{}{}3", routine_stem(op), mode(type)), type, a, b);
   }
 
   Value count_leading_zeros(Value a) {
@@ -233,6 +275,11 @@ class Expander {
     switch (op) {
       case Op::neg:
       case Op::abs: return change_sign(op, a);
+      case Op::bitcast: {
+        const Value slot = new_slot(layout_.alignment(type) > layout_.alignment(source) ? type : source);
+        store(slot, a);
+        return load(type, slot);
+      }
       case Op::add:
       case Op::sub:
       case Op::mul:
@@ -263,17 +310,14 @@ class Expander {
     };
     const Type type = type_of(a);
     const Type same_width = ir::integer_type(byte_width(type));
-    if (target_.holds(same_width))
+    if (target_.holds(same_width) || (is_split(target_, type) && same_width != Type::none))
       return convert(Op::bitcast, type, change(convert(Op::bitcast, same_width, a)));
 
-    const ir::DataLayout& layout = target_.info.layout;
-    const ir::SlotId slot = function_.slots.add({layout.size(type), layout.alignment(type)});
-    const Value whole = make({.op = Op::slot, .type = layout.pointer, .in = {0, index(slot)}});
-    const Value top = with(Op::add, whole, layout.big_endian ? 0 : byte_width(type) - 1);
-    make({.op = Op::store, .source = type, .in = {index(whole), index(a)}});
-    const Value changed = change(make({.op = Op::load, .type = Type::i8, .in = {index(top)}}));
-    make({.op = Op::store, .source = Type::i8, .in = {index(top), index(changed)}});
-    return make({.op = Op::load, .type = type, .in = {index(whole)}});
+    const Value whole = new_slot(type);
+    const Value top = offset(whole, layout_.big_endian ? 0 : byte_width(type) - 1);
+    store(whole, a);
+    store(top, change(load(Type::i8, top)));
+    return load(type, whole);
   }
 
   Value from_unsigned(Type type, Value a) {
@@ -299,19 +343,23 @@ class Expander {
     return select(apply(Op::ge, a, limit), large, small);
   }
 
-  ir::Function& function_;
   const Target& target_;
   Coverage& coverage_;
-  Symbols& symbols_;
+  IdVector<Value, Value> renamed_;
 };
 
 }  // namespace
 
 void expand_uncovered(ir::Function& function, const Target& target, Coverage& coverage, Symbols& symbols) {
-  const auto is_uncovered = [&](const Node& node) {
-    return is_arithmetic(node.op) && !coverage.covers(typed(node));
+  const auto needs_expansion = [&](const Node& node) {
+    if (node.op == Op::multiway) return is_split(target, function.nodes[node.operand(0)].type);
+    return !is_legal(node, target, coverage);
   };
-  if (std::ranges::any_of(function.nodes, is_uncovered)) Expander(function, target, coverage, symbols).run();
+  // The arithmetic on the parts of split values may need a second round.
+  do {
+    if (std::ranges::any_of(function.nodes, needs_expansion))
+      Expander(function, target, coverage, symbols).run();
+  } while (split_values(function, target, symbols));
 }
 
 }  // namespace tessera::codegen

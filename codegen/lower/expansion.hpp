@@ -11,7 +11,7 @@ constexpr bool is_arithmetic(ir::Op op) {
 }
 
 /// Rewrites the arithmetic that a description lacks into other operators, a wider type, or a call by libgcc's
-/// name. Throws `UncoveredOperator` where none of those helps.
+/// name, and splits the values that no class holds. Throws `UncoveredOperator` where none of those helps.
 void expand_uncovered(ir::Function& function, const Target& target, Coverage& coverage, Symbols& symbols);
 
 }  // namespace tessera::codegen

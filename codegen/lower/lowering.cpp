@@ -1,7 +1,6 @@
 #include "codegen/lower/lowering.hpp"
 
 #include "codegen/lower/memory.hpp"
-#include "support/errors.hpp"
 
 namespace tessera::codegen {
 namespace {
@@ -127,7 +126,7 @@ Tree Lowering::build(const Node& node) {
     case Op::slot: return slot_addresses_[node.slot()];
     case Op::get: return forest_.reg(register_of(node.variable()), node.type);
     case Op::select: return select(node);
-    case Op::load: refuse_unaligned(node); return forest_.load(node.type, operand(node, 0));
+    case Op::load: return forest_.load(node.type, operand(node, 0));
     default: return arithmetic(node);
   }
 }
@@ -138,7 +137,7 @@ void Lowering::perform(Value value, const Node& node) {
     case Op::set:
       if (cutting_.home(node.operand(0)) == node.variable()) return;
       return forest_.assign(register_of(node.variable()), operand(node, 0));
-    case Op::store: refuse_unaligned(node); return forest_.store(operand(node, 0), operand(node, 1));
+    case Op::store: return forest_.store(operand(node, 0), operand(node, 1));
     case Op::copy_memory:
       return copy_memory(forest_, convention_, operand(node, 0), operand(node, 1), operand(node, 2),
                          node.access.alignment());
@@ -227,12 +226,6 @@ Tree Lowering::allocate(const Node& node) {
 Tree Lowering::aligned_up(Tree address, std::uint64_t alignment) {
   const Tree raised = forest_.binary(Op::add, address, forest_.word(alignment - 1));
   return forest_.binary(Op::bit_and, raised, forest_.word(-alignment));
-}
-
-void Lowering::refuse_unaligned(const Node& node) const {
-  if (node.access.is_unaligned && !forest_.target().allows_unaligned_access) {
-    throw InputError("this target cannot load or store a value that is not aligned");
-  }
 }
 
 void Lowering::call(Value value, const Node& node) {

@@ -42,7 +42,6 @@ class Lowering {
   Tree select(const ir::Node& node);
   Tree allocate(const ir::Node& node);
   Tree aligned_up(Tree address, std::uint64_t alignment);
-  void refuse_unaligned(const ir::Node& node) const;
   void call(ir::Value value, const ir::Node& node);
   void jump(const ir::Node& node);
   void multiway(const ir::Node& node);

@@ -29,6 +29,20 @@ bool Coverage::covers_constant(Type type, std::int64_t bits) {
   return derives({.terminal = ir::terminal(Op::constant, type), .type = type, .value = bits});
 }
 
+bool Coverage::covers_constant_shifts(Op op, Type type) {
+  Answer& answer = shift_answers_[ir::terminal(op, type)];
+  for (unsigned count = 1; answer == Answer::unknown; ++count) {
+    const std::uint32_t constant =
+        add({.terminal = ir::terminal(Op::constant, type), .type = type, .value = count});
+    if (!derives({ir::terminal(op, type), type, type, {any_value(type), constant}})) {
+      answer = Answer::no;
+    } else if (count == bit_width(type) - 1) {
+      answer = Answer::yes;
+    }
+  }
+  return answer == Answer::yes;
+}
+
 bool Coverage::probe(ir::TypedOperator op) {
   TreeNode root{.terminal = op.terminal(), .type = op.result()};
   for (unsigned position = 0; position < info(op.op).operand_count; ++position) {

@@ -15,6 +15,10 @@ struct UncoveredOperator : InputError {
 /// Whether narrow operands of `op` must be sign-extended, and not zero-extended, to give the same result.
 bool reads_sign(ir::Op op);
 
+constexpr bool is_shift(ir::Op op) {
+  return op == ir::Op::shl || op == ir::Op::shr || op == ir::Op::sar;
+}
+
 /// Asks a target's matcher what its description can do without help.
 class Coverage {
  public:
@@ -28,6 +32,8 @@ class Coverage {
   }
 
   bool covers_constant(ir::Type type, std::int64_t bits);
+  /// Whether any value can be shifted by each constant from 1 to below its width.
+  bool covers_constant_shifts(ir::Op op, ir::Type type);
 
  private:
   enum class Answer : std::uint8_t { unknown, yes, no };
@@ -41,6 +47,7 @@ class Coverage {
   Labelling labelling_;
   std::vector<TreeNode> nodes_{1};
   std::array<Answer, ir::terminal_count> answers_{};
+  std::array<Answer, ir::terminal_count> shift_answers_{};
 };
 
 }  // namespace tessera::codegen
