@@ -165,6 +165,8 @@ class Expander final : public Rewriter {
   }
 
   Value extend(Op user, Type type, Value a) {
+    if (const auto known = integer_of(a))
+      return integer(type, reads_sign(user) ? *known : zero_extend(*known, bit_width(type_of(a))));
     return convert(reads_sign(user) ? Op::sext : Op::zext, type, a);
   }
 

@@ -95,13 +95,25 @@ TEST(StackMachine, GetsWhatItLacksFromTheSharedExpansions) {
                    219);
 }
 
+TEST(StackMachine, ComputesWideIntegersInPairs) {
+  expect_agreement(R"(
+    static long long total;
+    int f(int n) {
+      total = 0xFFFFFFF0;
+      for (long long step = -3; step < n; step++) total += (step << 29) + 7;
+      switch (total >> 32) { case 5: n++; }
+      return (total >> 28) + ((unsigned char *)&total)[7] + (total > 0x100000000) + n;
+    })",
+                   181);
+}
+
 TEST(StackMachine, UsesItsCombinedInstructions) {
   EXPECT_THAT(listing_of("int f(int n) { n += 3; return n; }", target()), HasSubstr("bump 3"));
 }
 
 TEST(StackMachine, RefusesWhatItCannotDo) {
   EXPECT_THAT([] { listing_of("int f(int n) { long long wide = n; return wide * wide >> 40; }", target()); },
-              ThrowsMessage<InputError>(HasSubstr("in function 'f': this target")));
+              ThrowsMessage<InputError>(HasSubstr("in function 'f': the stack machine")));
 }
 
 }  // namespace

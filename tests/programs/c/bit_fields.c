@@ -27,9 +27,12 @@ struct Neighbours {
 
 static struct Straddling constant = {21, 0x0123456789abcdefULL, -5, 0xabcdef};
 
-static void dump(const void* object, size_t size) {
-  for (size_t i = 0; i < size; i++) printf("%02x", ((const unsigned char*)object)[i]);
-  printf("\n");
+// Fields are filled from the lowest bit of a byte on a little-endian machine, and from the highest otherwise.
+static void check_layout(const struct Straddling* object) {
+  const char* const expected = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+                                   ? "\xf5\xbd\x79\x35\xf1\xac\x68\x24\x60\xff\xff\xff\xef\xcd\xab"
+                                   : "\xa8\x09\x1a\x2b\x3c\x4d\x5e\x6f\x7f\xff\xff\xfb\xab\xcd\xef";
+  printf("layout: %zu %d\n", sizeof *object, memcmp(object, expected, sizeof *object));
 }
 
 int main(void) {
@@ -52,8 +55,8 @@ int main(void) {
   s.nine_bytes = 0x0123456789abcdefULL;
   s.seven_bytes = -5;
   s.tail = 0xabcdef;
-  dump(&s, sizeof s);
-  dump(&constant, sizeof constant);
+  check_layout(&s);
+  check_layout(&constant);
   printf("%llx %d %x\n", (unsigned long long)constant.nine_bytes, constant.seven_bytes, constant.tail);
 
   struct Neighbours n = {'a', 0, 'z'};

@@ -27,18 +27,27 @@ struct Nested {
   int last;
 };
 
-static void dump(const void* object, size_t size) {
-  for (size_t i = 0; i < size / sizeof(int); i++) printf(" %x", ((const int*)object)[i]);
+// The words after the first `int_count` are made of characters, and read with the first of them lowest.
+static void dump_mixed(const void* object, size_t size, size_t int_count) {
+  for (size_t i = 0; i < size / sizeof(int); i++) {
+    const unsigned char* c = (const unsigned char*)object + i * sizeof(int);
+    printf(" %x", i < int_count ? ((const int*)object)[i] : c[0] | c[1] << 8 | c[2] << 16 | c[3] << 24);
+  }
   printf("\n");
 }
 
-#define BOTH(type, suffix, ...)                 \
-  do {                                          \
-    static type lasting suffix = __VA_ARGS__;   \
-    type automatic suffix = __VA_ARGS__;        \
-    printf("%s\n", #__VA_ARGS__);               \
-    dump(&lasting, sizeof lasting);             \
-    dump(&automatic, sizeof automatic);         \
+static void dump(const void* object, size_t size) {
+  dump_mixed(object, size, size);
+}
+
+#define BOTH(...) BOTH_MIXED(-1, __VA_ARGS__)
+#define BOTH_MIXED(int_count, type, suffix, ...)         \
+  do {                                                   \
+    static type lasting suffix = __VA_ARGS__;            \
+    type automatic suffix = __VA_ARGS__;                 \
+    printf("%s\n", #__VA_ARGS__);                        \
+    dump_mixed(&lasting, sizeof lasting, int_count);     \
+    dump_mixed(&automatic, sizeof automatic, int_count); \
   } while (0)
 
 struct Counted {
@@ -65,10 +74,10 @@ int main(void) {
   BOTH(int, [6], {[0 ... 4] = 7, [2] = 0});
   BOTH(int, [20], {[0 ... 18] = 3});
   BOTH(struct Point, [3], {[0 ... 2] = {1, 2}, [0 ... 1].y = 5});
-  BOTH(struct Shape, , {1, 2, 3, 4, "box"});
-  BOTH(struct Shape, , {.name = "long one", .name = {"a"}, .corners[1].x = 3, 4});
-  BOTH(struct Shape, , {.name = "abc", .name[1] = 'X'});
-  BOTH(union Either, , {.number = -1, .bytes.high = 2, .bytes.low = 1});
+  BOTH_MIXED(4, struct Shape, , {1, 2, 3, 4, "box"});
+  BOTH_MIXED(4, struct Shape, , {.name = "long one", .name = {"a"}, .corners[1].x = 3, 4});
+  BOTH_MIXED(4, struct Shape, , {.name = "abc", .name[1] = 'X'});
+  BOTH_MIXED(0, union Either, , {.number = -1, .bytes.high = 2, .bytes.low = 1});
   BOTH(struct Nested, , {.a = 3, 4, .inner = 2});
   BOTH(int, , {5});
   BOTH(struct Point, [2], {[1] = (struct Point){.y = 3}});

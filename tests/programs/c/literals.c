@@ -11,7 +11,7 @@
 int main(void) <%
   printf("%a %a\n", 1.00000005960464477539062500001f, (float)1.00000005960464477539062500001);
   printf("%a %a %a %a\n", 0x1.8p-1074, 0.1, .5e1, 0x.8p1f);
-  printf("%.18Lg %d\n", 0.1L, 0.1L == 0.1);
+  printf("%d %d\n", 0.1L == 1.0L / 10, (0.1L == 0.1) == (sizeof 0.1L == sizeof 0.1));
   printf("%d %d %d %d %d\n", 017, 0x1F, 0b101, '\n', '\x41');
   printf("%llu %d\n", 18446744073709551615u, (int)sizeof 2147483648);
 

@@ -3,13 +3,19 @@
 
 static void to_floats(unsigned long long value) {
   unsigned low = value >> 32;
-  printf("%.0f %.0f %.0Lf %.0f %.0f\n", (float)value, (double)value, (long double)value, (float)low, (double)low);
+  // The sum is rounded once, however wide a long double is.
+  const int is_right = (long double)value == low * 0x1p32L + (unsigned)value;
+  printf("%.0f %.0f %d %.0f %.0f\n", (float)value, (double)value, is_right, (float)low, (double)low);
+}
+
+static int is_whole_part(unsigned long long whole, long double value) {
+  return whole <= value && value - whole < 1;
 }
 
 static void from_floats(float single, double real, long double extended) {
-  printf("%llx %llx %llx %x %x %x\n", (unsigned long long)single, (unsigned long long)real,
-         (unsigned long long)extended, (unsigned)(single / 0x1p32f), (unsigned)(real / 0x1p32),
-         (unsigned)(extended / 0x1p32L));
+  printf("%llx %llx %d %x %x %d\n", (unsigned long long)single, (unsigned long long)real,
+         is_whole_part(extended, extended), (unsigned)(single / 0x1p32f), (unsigned)(real / 0x1p32),
+         is_whole_part((unsigned)(extended / 0x1p32L), extended / 0x1p32L));
 }
 
 int main(void) {

@@ -107,10 +107,6 @@ constexpr auto refused = std::to_array<std::string_view>({
     "zero_call_used_regs",
 });
 
-/// Calling conventions of 32-bit machines. gcc ignores them on the others.
-constexpr auto narrow_conventions =
-    std::to_array<std::string_view>({"fastcall", "regparm", "sseregparm", "stdcall", "thiscall"});
-
 bool lists(std::span<const std::string_view> names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
@@ -202,7 +198,7 @@ void AttributeReader::add(Attributes& attributes, const Token& name) {
   }
 
   const Token* const after = &name + 1;
-  if (lists(refused, text) || (lists(narrow_conventions, text) && types_.layout().pointer != ir::Type::i64)) {
+  if (lists(refused, text)) {
     error(name.location, "attribute '{}' is not supported", {text});
   } else if (!takes_word(text)) {
     warning(name.location, "unknown attribute '{}' is ignored", {text});
