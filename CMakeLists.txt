@@ -32,7 +32,7 @@ add_subdirectory(api)
 add_subdirectory(frontend/c)
 add_subdirectory(runtime)
 add_subdirectory(cli)
-tessera_install_headers(codegen ir support)
+include(cmake/Package.cmake)
 
 # Without the tests.
 get_property(checks GLOBAL PROPERTY tessera_checks)

@@ -5,15 +5,25 @@ add_subdirectory(explain)
 add_subdirectory(target_test)
 
 tessera_component(driver
-  SOURCES compile.cpp link.cpp options.cpp program.cpp sources.cpp tools.cpp translator.cpp
+  SOURCES compile.cpp link.cpp options.cpp program.cpp sources.cpp support_objects.cpp target_tools.cpp tools.cpp
+          translator.cpp
   USES tessera_api tessera_c tessera_ir_text Boost::program_options)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_VERSION="${PROJECT_VERSION}")
 
 # Loading shared libraries would take as long as compiling a small file. Only the interpreter needs them.
 add_executable(tessera
-  tessera.cpp bench.cpp check.cpp explain.cpp gen.cpp run.cpp target.cpp targets.cpp tool_options.cpp)
+  tessera.cpp bench.cpp check.cpp explain.cpp gen.cpp new_target.cpp outside_target.cpp run.cpp target.cpp
+  targets.cpp tool_options.cpp)
 target_link_libraries(tessera PRIVATE tessera_bench tessera_check tessera_explain tessera_interpreter tessera_target_test)
 target_link_options(tessera PRIVATE -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections)
+
+# A target outside the tree calls this program's back end, and must throw with its copy of the C++ library.
+target_link_options(tessera PRIVATE
+  "LINKER:--export-dynamic-symbol=_Z*,--export-dynamic-symbol=__cxa_*,--export-dynamic-symbol=__gxx_personality_v0")
+set_source_files_properties(outside_target.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/include/tessera)
+add_dependencies(tessera target_entry)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/scaffold ${PROJECT_BINARY_DIR}/lib/tessera/scaffold SYMBOLIC)
+install(DIRECTORY scaffold DESTINATION lib/tessera)
 
 add_executable(tessera-cc tessera_cc.cpp)
 target_link_libraries(tessera-cc PRIVATE tessera_driver)

@@ -5,7 +5,7 @@
 
 #include "cli/link.hpp"
 #include "cli/sources.hpp"
-#include "cli/tools.hpp"
+#include "cli/target_tools.hpp"
 #include "support/files.hpp"
 
 namespace tessera::cli {
@@ -48,9 +48,7 @@ void process_separately(const std::string& input, const Options& options, Transl
   if (!has_output(input, options.product)) {
     print_to_error_stream(fmt::format("tessera: warning: '{}' is not used at this stage\n", input));
   } else if (kind_of(input) == FileKind::assembly) {
-    Words command = options.target->info.linker;
-    command.insert(command.end(), {"-c", input, "-o", output});
-    run_tool(command);
+    run_tool(assembler_command(*options.target, input, output));
   } else {
     const std::string contents = translator.make(options.product, input);
     const PhaseTimer timer(translator.time_report(), "write");
@@ -66,11 +64,16 @@ int compile_with(const Words& arguments, const TargetOpener& open_target) {
   check_outputs(*options);
 
   Translator translator(*options);
-  if (options->product == Product::executable) {
-    link(*options, compile_sources(*options, translator), output_for("", *options), translator.time_report());
-  } else {
-    for_each_file(*options,
-                  [&](const std::string& input) { process_separately(input, *options, translator); });
+  try {
+    if (options->product == Product::executable) {
+      link(*options, compile_sources(*options, translator), output_for("", *options),
+           translator.time_report());
+    } else {
+      for_each_file(*options,
+                    [&](const std::string& input) { process_separately(input, *options, translator); });
+    }
+  } catch (const MissingTool& missing) {
+    throw with_package(missing, *options->target);
   }
   translator.print_time_report();
   return success;

@@ -2,20 +2,22 @@
 
 #include <fmt/core.h>
 
-#include "cli/tools.hpp"
-#include "support/errors.hpp"
+#include "cli/support_objects.hpp"
+#include "cli/target_tools.hpp"
 #include "support/files.hpp"
 
 namespace tessera::cli {
 
-std::string assemble(const Target& target, std::string_view assembly) {
-  if (target.info.linker.empty()) throw InputError("this target writes only assembly, and names no 'linker'");
+std::string object_of(ir::Module module, const Target& target, CompileOptions options) {
+  options.output = target.encode ? Output::object : Output::assembly;
+  std::string contents = compile(std::move(module), target, options);
+  if (target.encode) return contents;
+
+  const PhaseTimer timer(options.time_report, "assemble");
   const TemporaryFolder folder;
-  Words command = target.info.linker;
-  command.insert(command.end(), {"-c", folder.path_of("module.s"), "-o", folder.path_of("module.o")});
-  write_file(folder.path_of("module.s"), assembly);
-  run_tool(command);
-  return read_file(command.back());
+  write_file(folder.path_of("module.s"), contents);
+  run_tool(assembler_command(target, folder.path_of("module.s"), folder.path_of("module.o")));
+  return read_file(folder.path_of("module.o"));
 }
 
 std::vector<std::string> compile_sources(const Options& options, Translator& translator) {
@@ -30,20 +32,22 @@ void link(const Options& options, const std::vector<std::string>& objects, const
           TimeReport* time_report) {
   const PhaseTimer timer(time_report, "link");
   const TemporaryFolder folder;
-  Words command = options.target->info.linker;
+  const Target& target = *options.target;
+  Words inputs = make_support_objects(target, folder);
   std::size_t count = 0;
   for (const Input& input : options.inputs) {
+    // The linker's messages name an object, so it is named after its source.
+    const std::string stem = std::filesystem::path(input.text).stem();
+    const std::string object = folder.path_of(fmt::format("{}-{}.o", inputs.size(), stem));
     if (input.is_file && is_source(kind_of(input.text))) {
-      // The linker's messages name this file, so it is named after its source.
-      const std::string stem = std::filesystem::path(input.text).stem();
-      command.push_back(folder.path_of(fmt::format("{}-{}.o", count, stem)));
-      write_file(command.back(), objects[count++]);
+      write_file(inputs.emplace_back(object), objects[count++]);
+    } else if (input.is_file && kind_of(input.text) == FileKind::assembly && !target.assembler.empty()) {
+      run_tool(assembler_command(target, input.text, inputs.emplace_back(object)));
     } else {
-      command.push_back(input.text);
+      inputs.push_back(input.text);
     }
   }
-  command.insert(command.end(), {"-o", output});
-  run_tool(command);
+  run_tool(linker_command(target, inputs, output));
 }
 
 }  // namespace tessera::cli

@@ -7,8 +7,8 @@
 
 namespace tessera::cli {
 
-/// Makes an object with the target's assembler.
-std::string assemble(const Target& target, std::string_view assembly);
+/// A target without encodings goes through its assembler.
+std::string object_of(ir::Module module, const Target& target, CompileOptions options);
 
 /// The object of each input that is a source file.
 std::vector<std::string> compile_sources(const Options& options, Translator& translator);

@@ -170,7 +170,8 @@ constexpr auto common_flags = std::to_array<Flag>({
      [](Options& options, Value name) { apply_feature(options, "-f" + name); }},
     {",m", "FEATURE", "those that change no meaning",
      [](Options& options, Value name) { apply_feature(options, "-m" + name); }},
-    {"target", "NAME", "the machine to compile for, or the path of its description", ignore},
+    {"target", "NAME", "the machine to compile for, or the path of its build folder, library or description",
+     ignore},
     {"matcher", "KIND", "tables (the default) or dp, which select the same code, or the greedy munch",
      [](Options& options, Value name) { options.back_end.matcher = matcher_named(name); }},
     {"verify", nullptr, "check the IR that the front end builds",
@@ -285,7 +286,8 @@ MatcherKind matcher_named(const std::string& name) {
 }
 
 bool names_a_path(const std::string& target) {
-  return target.find_first_of("/.") != std::string::npos;
+  if (target.find_first_of("/.") != std::string::npos) return true;
+  return find_target(target) == nullptr && std::filesystem::is_directory(target);
 }
 
 std::shared_ptr<const Target> built_target(const std::string& name) {

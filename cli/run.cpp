@@ -6,8 +6,8 @@
 #include <cstdlib>
 
 #include "cli/link.hpp"
+#include "cli/target_tools.hpp"
 #include "cli/targets.hpp"
-#include "cli/tools.hpp"
 #include "ir/interpreter/interpreter.hpp"
 
 namespace tessera::cli {
@@ -52,7 +52,7 @@ int build(const Options& options) {
   const bool is_built =
       arguments[0].ends_with(".pcode") && std::ranges::count(options.inputs, true, &Input::is_file) == 1;
   const std::string executable = is_built ? arguments[0] : fmt::format("/proc/self/fd/{}", build(options));
-  Words command = options.target->info.runner;
+  Words command = runner_command(*options.target);
   if (command.empty()) become(executable, arguments);
   if (options.traces) command.emplace_back("--trace");
   command.push_back(executable);
@@ -78,12 +78,16 @@ int run_command(const Words& arguments) {
   if (options->traces && (options->interprets || options->target->info.name != "pcode")) {
     throw UsageError("--trace needs the P-machine: give --target=pcode, and no --interpret");
   }
-  options->inputs.push_back({"-lm", false});
+  if (options->target->has_c_library) options->inputs.push_back({"-lm", false});
   if (options->interprets) {
     options->c.records_positions = true;
     interpret(*options, program_arguments);
   }
-  compile_and_run(*options, program_arguments);
+  try {
+    compile_and_run(*options, program_arguments);
+  } catch (const MissingTool& missing) {
+    throw with_package(missing, *options->target);
+  }
 }
 
 }  // namespace tessera::cli

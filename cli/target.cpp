@@ -5,22 +5,25 @@
 #include <boost/program_options.hpp>
 #include <sstream>
 
+#include "cli/new_target.hpp"
 #include "cli/options.hpp"
 #include "cli/target_test/target_test.hpp"
+#include "cli/target_tools.hpp"
 #include "cli/targets.hpp"
-#include "cli/tools.hpp"
 
 namespace tessera::cli {
 namespace {
 
 namespace po = boost::program_options;
 
-constexpr std::string_view usage = R"(Usage: tessera target list
+constexpr std::string_view usage = R"(Usage: tessera target list [TARGET...]
+       tessera target new NAME
        tessera target test [FLAGS] TARGET
 
-'list' shows what each target can do. 'test' runs each rule of TARGET against the reference interpreter,
-compares its encodings with the assembler's, and runs the test programs. TARGET is a name, or the path of an
-edited description.
+'list' shows what each target can do. 'new' writes a small working target into the folder NAME. 'test' runs
+each rule of TARGET against the reference interpreter, compares its encodings with the assembler's, and runs
+the test programs. TARGET is a name, the build folder or the library of a target outside the tree, or the path
+of an edited description.
 
 )";
 
@@ -46,8 +49,11 @@ std::string summary_of(const Target& target) {
   add("types", words_or(types, "none"));
   add("writes", target.encode ? "assembly and objects" : "assembly");
   add("C library", target.has_c_library ? "yes" : "only putchar and exit");
-  add("linker", words_or(info.linker, "none"));
-  add("runner", words_or(info.runner, "none: programs run directly"));
+  add("routines", target.has_libgcc ? "libgcc's" : "Tessera's own");
+  if (!target.startup.empty()) add("start-up", target.startup);
+  if (!target.assembler.empty()) add("assembler", words_or(assembler_command(target, "FILE", "OUTPUT"), ""));
+  add("linker", info.linker.empty() ? "none" : words_or(linker_command(target, {"FILE..."}, "OUTPUT"), ""));
+  add("runner", words_or(runner_command(target), "none: programs run directly"));
   add("disassembler", words_or(target.disassembler, "none"));
   return text;
 }
@@ -64,9 +70,14 @@ int test(const std::string& name, const po::variables_map& given) {
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);
   const target_test::Settings settings{
-      given.contains("runner") ? split_words(given["runner"].as<std::string>()) : info.runner,
+      given.contains("runner") ? split_words(given["runner"].as<std::string>())
+                               : runner_command(described->target()),
       given["seed"].as<std::uint64_t>(), std::chrono::seconds(timeout), given.contains("fail-fast")};
-  return test_target(*described, settings) ? success : faulty_input;
+  try {
+    return test_target(*described, settings) ? success : faulty_input;
+  } catch (const MissingTool& missing) {
+    throw with_package(missing, described->target());
+  }
 }
 
 }  // namespace
@@ -94,14 +105,22 @@ int target_command(const Words& arguments) {
     print((std::ostringstream() << usage << visible).str());
     return success;
   }
-  if (words.empty()) throw UsageError("'target' needs 'list' or 'test'");
+  if (words.empty()) throw UsageError("'target' needs 'list', 'new' or 'test'");
   if (words[0] == "test") {
     if (words.size() != 2) throw UsageError("'target test' takes one target");
     return test(words[1], given);
   }
-  if (words[0] != "list") throw UsageError(fmt::format("there is no command 'target {}'", words[0]));
-  if (arguments.size() > 1) throw UsageError("'target list' takes no arguments");
-  for (const Target* target : known_targets()) print(summary_of(*target));
+  if (words[0] != "list" && words[0] != "new")
+    throw UsageError(fmt::format("there is no command 'target {}'", words[0]));
+  if (arguments.size() > words.size()) throw UsageError(fmt::format("'target {}' takes no flags", words[0]));
+  if (words[0] == "new") {
+    if (words.size() != 2) throw UsageError("'target new' takes one name");
+    write_new_target(words[1]);
+  } else if (words.size() == 1) {
+    for (const Target* target : known_targets()) print(summary_of(*target));
+  } else {
+    for (const std::string& name : std::span(words).subspan(1)) print(summary_of(*open_target(name)));
+  }
   return success;
 }
 

@@ -7,7 +7,7 @@
 
 namespace tessera::cli {
 
-/// `name` is that of a built target, or the path of a description.
+/// `name` is that of a built target, or the path of a description or of a target outside the tree.
 std::shared_ptr<const DescribedTarget> open_described(const std::string& name);
 /// Throws `InputError` if it is not a machine.
 std::shared_ptr<const Target> target_of(const std::shared_ptr<const DescribedTarget>& described);

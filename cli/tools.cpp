@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -31,10 +32,6 @@ std::vector<char*> c_strings(const Words& words) {
   return pointers;
 }
 
-InputError cannot_start(const std::string& program, int cause) {
-  return InputError(fmt::format("cannot start '{}': {}", program, std::strerror(cause)));
-}
-
 /// Tessera's own programs need not be on the PATH.
 std::string located(const std::string& program) {
   const bool is_own = program.starts_with("tessera-") && program.find('/') == std::string::npos;
@@ -53,7 +50,7 @@ pid_t start(const Words& command, const posix_spawn_file_actions_t* redirections
   const int cause = posix_spawnp(&child, located(command[0]).c_str(), redirections, &attributes,
                                  c_strings(command).data(), environ);
   posix_spawnattr_destroy(&attributes);
-  if (cause != 0) throw cannot_start(command[0], cause);
+  if (cause != 0) throw MissingTool(command[0], cause);
   return child;
 }
 
@@ -78,7 +75,7 @@ class Child {
   void launch(const Words& command) {
     posix_spawn_file_actions_addopen(&redirections_, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     for (std::size_t stream = 0; stream < pipes_.size(); ++stream) {
-      if (pipe2(pipes_[stream].data(), O_CLOEXEC) != 0) throw cannot_start(command[0], errno);
+      if (pipe2(pipes_[stream].data(), O_CLOEXEC) != 0) throw MissingTool(command[0], errno);
       posix_spawn_file_actions_adddup2(&redirections_, pipes_[stream][1], STDOUT_FILENO + stream);
     }
     id_ = start(command, &redirections_);
@@ -117,6 +114,9 @@ std::string failure_of(int status) {
 }
 
 }  // namespace
+
+MissingTool::MissingTool(const std::string& program, int cause)
+    : InputError(fmt::format("cannot start '{}': {}", program, std::strerror(cause))), program(program) {}
 
 TemporaryFolder::TemporaryFolder() {
   const char* const chosen = std::getenv("TMPDIR");
@@ -189,9 +189,14 @@ Words split_words(std::string_view command) {
   return words;
 }
 
+std::string shell_word(const std::string& word) {
+  if (word.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == word.npos) return word;
+  return "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
+}
+
 void become(const std::string& program, const Words& arguments) {
   execvp(located(program).c_str(), c_strings(arguments).data());
-  throw cannot_start(program, errno);
+  throw MissingTool(program, errno);
 }
 
 }  // namespace tessera::cli

@@ -6,8 +6,16 @@
 #include <filesystem>
 
 #include "cli/program.hpp"
+#include "support/errors.hpp"
 
 namespace tessera::cli {
+
+/// A program that cannot be started.
+struct MissingTool : InputError {
+  MissingTool(const std::string& program, int cause);
+
+  std::string program;
+};
 
 /// A new folder that goes away with this object. An interrupt waits until it has.
 class TemporaryFolder {
@@ -39,6 +47,9 @@ Finished run_captured(const Words& command, std::chrono::seconds timeout);
 
 /// Splits a command at blanks, with a shell's quotes and backslashes. Throws `UsageError` if a quote is open.
 Words split_words(std::string_view command);
+
+/// The word, quoted if a shell would change it.
+std::string shell_word(const std::string& word);
 
 /// Replaces this process with `program`, so that its status and its signals are the caller's to see.
 /// `arguments` starts with its name.

@@ -7,6 +7,7 @@
 
 #include "cli/link.hpp"
 #include "cli/sources.hpp"
+#include "cli/target_tools.hpp"
 #include "ir/text/text.hpp"
 #include "ir/verify.hpp"
 
@@ -43,7 +44,9 @@ void for_each_file(const Options& options, const std::function<void(const std::s
       has_failed = true;
     }
   }
-  if (has_failed) throw ReportedError();
+  if (!has_failed) return;
+  print_to_error_stream(note_on_missing_headers(*options.target));
+  throw ReportedError();
 }
 
 template <class Action>
@@ -90,12 +93,10 @@ std::string Translator::make(Product product, const std::string& path) {
     case Product::nothing: to_module(path); return "";
     default: break;
   }
-  if (product == Product::object && !options_.target->encode) {
-    return assemble(*options_.target, make(Product::assembly, path));
-  }
   CompileOptions back_end = options_.back_end;
-  back_end.output = product == Product::assembly ? Output::assembly : Output::object;
   back_end.time_report = time_report();
+  if (product == Product::object) return object_of(to_module(path), *options_.target, back_end);
+  back_end.output = Output::assembly;
   return compile(to_module(path), *options_.target, back_end);
 }
 

@@ -73,6 +73,13 @@ struct ElfInfo {
   std::uint8_t padding_byte = 0;
 };
 
+/// The Debian packages to name when something is missing.
+struct Packages {
+  std::string_view tools;
+  std::string_view runner;
+  std::string_view library;
+};
+
 class Printer;
 class Encoder;
 template <class Out>
@@ -84,12 +91,19 @@ struct Target {
   std::string_view description_text;
 
   ir::TargetInfo info;
+  /// Without one, the linker assembles too.
+  std::vector<std::string> assembler;
   /// The command that lists an object's instructions, with objdump's flags.
   std::vector<std::string> disassembler;
   /// The command that prints an object as assembly, which assembles back to the same object.
   std::vector<std::string> lister;
   /// Without one, programs have only `putchar` and `exit`.
   bool has_c_library = true;
+  /// Without it, programs are linked with the arithmetic of `runtime/`.
+  bool has_libgcc = true;
+  /// An assembly file that each program is linked with first.
+  std::string_view startup;
+  Packages packages;
   bool allows_unaligned_access = false;
   unsigned stack_alignment = 16;
   unsigned function_alignment = 4;

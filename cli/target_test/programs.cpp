@@ -13,14 +13,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
+fs::path small_library_folder() {
+  return installation() / "lib/tessera/testing";
+}
+
+/// Whether it needs a header that neither Tessera nor the small library has.
+bool includes_a_library(const fs::path& source) {
+  constexpr std::string_view directive = "#include <";
+  const std::string text = read_file(source);
+  for (std::size_t at = text.find(directive); at != text.npos; at = text.find(directive, at)) {
+    at += directive.size();
+    const std::string name = text.substr(at, text.find('>', at) - at);
+    if (!exists(small_library_folder() / name) && !exists(installation() / "lib/tessera/include" / name))
+      return true;
+  }
+  return false;
+}
+
 bool imports_a_library(const ir::Module& module) {
+  constexpr std::array provided{"putchar", "exit",    "memcpy", "memmove", "memset", "memcmp",
+                                "printf",  "vprintf", "puts",   "strlen",  "strcmp"};
   std::vector<bool> is_defined(module.symbols.size());
   for (const ir::Function& function : module.functions) is_defined[index(function.symbol)] = true;
   for (const ir::Data& data : module.data) is_defined[index(data.symbol)] = true;
   for (std::uint32_t number = 0; number < is_defined.size(); ++number) {
     const ir::Symbol& symbol = module.symbols[ir::SymbolId{number}];
     const bool is_imported = !is_defined[number] && symbol.linkage == ir::Linkage::external;
-    if (is_imported && symbol.name != "putchar" && symbol.name != "exit") return true;
+    if (is_imported && std::ranges::count(provided, symbol.name) == 0) return true;
   }
   return false;
 }
@@ -60,13 +79,16 @@ std::vector<fs::path> shipped_programs() {
   return sources;
 }
 
+std::vector<fs::path> small_library() {
+  return {small_library_folder() / "printf.c", small_library_folder() / "string.c"};
+}
+
 ProgramVerdict examine_program(const fs::path& source, const Target& target, Compiler& compiler,
                                const Toolchain& toolchain) {
-  // Without a library there are no headers either, so such a program could not even be read.
-  if (!target.has_c_library && read_file(source).find("#include") != std::string::npos)
-    return {ProgramVerdict::skipped};
+  if (!target.has_c_library && includes_a_library(source)) return {ProgramVerdict::skipped};
   Options options = default_options({std::shared_ptr<const Target>(), &target});
   options.silences_warnings = true;
+  if (!target.has_c_library) options.c.preprocess.system_folders.push_back(small_library_folder());
   try {
     ir::Module module = Translator(options).to_module(source);
     if ((!target.has_c_library && imports_a_library(module)) || uses_foreign_floats(module, target)) {

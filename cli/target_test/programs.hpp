@@ -15,6 +15,9 @@ struct ProgramVerdict {
 
 std::vector<std::filesystem::path> shipped_programs();
 
+/// The C files that stand in for the library of a target that has none.
+std::vector<std::filesystem::path> small_library();
+
 /// A program is skipped if it needs a library or a type of floats that the target lacks.
 ProgramVerdict examine_program(const std::filesystem::path& source, const Target& target, Compiler& compiler,
                                const Toolchain& toolchain);

@@ -164,6 +164,9 @@ class TargetTest {
 
   bool test_programs() {
     const std::vector<std::filesystem::path> sources = shipped_programs();
+    if (!target_.has_c_library) {
+      for (const std::filesystem::path& source : small_library()) toolchain_.add_library(source);
+    }
     std::vector<ProgramVerdict> verdicts(sources.size(), {ProgramVerdict::skipped});
     run_jobs("running programs", sources.size(), [&](std::size_t number) {
       verdicts[number] = examine_program(sources[number], target_, compiler_, toolchain_);

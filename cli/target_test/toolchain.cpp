@@ -6,6 +6,8 @@
 #include <charconv>
 #include <sstream>
 
+#include "cli/support_objects.hpp"
+#include "cli/target_tools.hpp"
 #include "support/files.hpp"
 
 namespace tessera::cli::target_test {
@@ -23,8 +25,7 @@ Trouble failure_of(std::string_view who, const Finished& finished, const Tempora
   return Trouble(fmt::format("{} {}{}{}", who, finished.failure, errors.empty() ? "" : ":\n", errors));
 }
 
-std::string use_tool(Words command, const Words& arguments, const TemporaryFolder& folder) {
-  command.insert(command.end(), arguments.begin(), arguments.end());
+std::string use_tool(const Words& command, const TemporaryFolder& folder) {
   Finished finished = run_captured(command, tool_timeout);
   if (!finished.failure.empty()) throw failure_of("'" + command[0] + "'", finished, &folder);
   return std::move(finished.output);
@@ -38,14 +39,25 @@ std::string written(const TemporaryFolder& folder, std::string_view name, std::s
 
 }  // namespace
 
+Toolchain::Toolchain(const Target& target, Words runner, std::chrono::seconds timeout)
+    : target_(target),
+      runner_(std::move(runner)),
+      timeout_(timeout),
+      support_objects_(make_support_objects(target, folder_)) {}
+
+void Toolchain::add_library(const std::filesystem::path& source) {
+  make_library_object(target_, source,
+                      support_objects_.emplace_back(folder_.path_of(source.stem().string() + ".o")));
+}
+
 Finished Toolchain::run(const Compiled& program) const {
   const TemporaryFolder folder;
   const std::string executable = folder.path_of("test");
-  Words arguments{program.object.empty() ? written(folder, "test.s", program.assembly)
-                                         : written(folder, "test.o", program.object),
-                  "-o", executable};
-  if (target_.has_c_library) arguments.emplace_back("-lm");
-  use_tool(target_.info.linker, arguments, folder);
+  Words inputs = support_objects_;
+  inputs.push_back(
+      written(folder, "test.o", program.object.empty() ? assemble(program.assembly) : program.object));
+  if (target_.has_c_library) inputs.emplace_back("-lm");
+  use_tool(linker_command(target_, inputs, executable), folder);
 
   Words command = runner_;
   command.push_back(executable);
@@ -61,14 +73,15 @@ std::string Toolchain::output_of(const Compiled& program) const {
 std::string Toolchain::assemble(std::string_view assembly) const {
   const TemporaryFolder folder;
   const std::string object = folder.path_of("test.o");
-  use_tool(target_.info.linker, {"-c", written(folder, "test.s", assembly), "-o", object}, folder);
+  use_tool(assembler_command(target_, written(folder, "test.s", assembly), object), folder);
   return read_file(object);
 }
 
 std::string Toolchain::disassemble(std::string_view object) const {
   const TemporaryFolder folder;
-  return use_tool(target_.disassembler, {"-drz", "--no-show-raw-insn", written(folder, "test.o", object)},
-                  folder);
+  Words command = target_.disassembler;
+  command.insert(command.end(), {"-drz", "--no-show-raw-insn", written(folder, "test.o", object)});
+  return use_tool(command, folder);
 }
 
 std::string rejected_line(std::string_view message, std::string_view assembly) {
@@ -87,7 +100,9 @@ std::string rejected_line(std::string_view message, std::string_view assembly) {
 void Toolchain::check_round_trip(std::string_view assembly) const {
   const TemporaryFolder folder;
   const std::string object = assemble(assembly);
-  if (assemble(use_tool(target_.lister, {written(folder, "test.o", object)}, folder)) != object) {
+  Words command = target_.lister;
+  command.push_back(written(folder, "test.o", object));
+  if (assemble(use_tool(command, folder)) != object) {
     throw Trouble("the listing of the object assembles to another object");
   }
 }

@@ -9,13 +9,15 @@ namespace tessera::cli::target_test {
 /// Each function throws `Trouble` if a tool fails, and `InputError` if one cannot be started.
 class Toolchain {
  public:
-  Toolchain(const Target& target, Words runner, std::chrono::seconds timeout)
-      : target_(target), runner_(std::move(runner)), timeout_(timeout) {}
+  Toolchain(const Target& target, Words runner, std::chrono::seconds timeout);
 
   /// Links the program and runs it.
   Finished run(const Compiled& program) const;
   /// The same, for a program that must end well.
   std::string output_of(const Compiled& program) const;
+
+  /// Links later programs with a small `printf` and its like too.
+  void add_library(const std::filesystem::path& source);
 
   std::string assemble(std::string_view assembly) const;
   std::string disassemble(std::string_view object) const;
@@ -26,6 +28,8 @@ class Toolchain {
   const Target& target_;
   Words runner_;
   std::chrono::seconds timeout_;
+  TemporaryFolder folder_;
+  Words support_objects_;
 };
 
 /// The line of the assembly, without its indent, that an assembler's message points at; or none.

@@ -17,3 +17,6 @@ foreach(name aarch64 riscv64)
             "--peer=${name}-linux-gnu-gcc -O0 -Wno-psabi -Wno-packed-bitfield-compat"
             "--runner=qemu-${name} -L /usr/${name}-linux-gnu")
 endforeach()
+
+add_test(NAME outside COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_outside.py)
+set_tests_properties(outside PROPERTIES ENVIRONMENT TESSERA_BUILD=${PROJECT_BINARY_DIR})
