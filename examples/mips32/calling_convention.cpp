@@ -12,16 +12,17 @@ using namespace reg;
 class O32 final : public StandardConvention {
  public:
   explicit O32(Forest& forest)
-      : StandardConvention(forest, {.stack_pointer = sp,
-                                    .integer_arguments = register_range(a0, a3),
-                                    .integer_results = {v0, v1},
-                                    .float_arguments = {f12, f14},
-                                    .float_results = {f0, f2},
-                                    .preserved = mask_of_range(s0, s7) | mask_of(f20, f22, f24, f26, f28, f30),
-                                    .static_link = t7,
-                                    .returns_result_address = true,
-                                    .extended_to = ir::Type::i32,
-                                    .home_size = 16}) {}
+      : StandardConvention(forest,
+                           {.stack_pointer = sp,
+                            .integer_arguments = register_range(a0, a3),
+                            .integer_results = {v0, v1},
+                            .float_arguments = {f12, f14},
+                            .float_results = {f0, f2},
+                            .preserved = mask_of_range(s0, s7) | mask_of(f20, f22, f24, f26, f28, f30),
+                            .static_link = t7,
+                            .returns_result_address = true,
+                            .extended_to = ir::Type::i32,
+                            .home_size = 16}) {}
 
  private:
   void place(Placement& value, Cursor& cursor) const override {

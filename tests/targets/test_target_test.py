@@ -68,8 +68,8 @@ class TargetTest(unittest.TestCase):
         self.assertIn("dies of signal 4", report)
 
     def test_a_missing_rule_is_the_fault_of_no_other(self) -> None:
-        report = self.report_on("d:gpr: sext(m:rm)", "# ")
-        self.assertRegex(report, r"x86_64.mdesc: error: a tree cannot be compiled\n.*\n.*no rule for '?sext")
+        report = self.report_on("stmt: store(p:addr, a:xmm)", "# ")
+        self.assertRegex(report, r"x86_64.mdesc: error: a tree cannot be compiled\n.*\n.*no rule for store")
         self.assertEqual(report.count("error:"), 1)
 
     def test_a_rule_of_the_harness_gives_one_error(self) -> None:
