@@ -22,6 +22,7 @@ struct Piece {
 
 /// One argument or result, and then its place: in registers, on the stack, or starting in one and ending in
 /// the other.
+// NOLINTNEXTLINE(bugprone-exception-escape): a static_vector has room for any other of its type.
 struct Placement {
   enum Role : std::uint8_t { fixed, variadic, result };
 
@@ -66,6 +67,7 @@ struct Cursor {
 };
 
 /// The places of a signature's parameters and results.
+// NOLINTNEXTLINE(bugprone-exception-escape): a small_vector that is moved needs no memory.
 struct Plan {
   boost::container::small_vector<Placement, 8> parameters{};
   boost::container::small_vector<Placement, 2> results{};
