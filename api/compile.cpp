@@ -19,6 +19,13 @@ const Target* find_target(std::string_view name) {
   return nullptr;
 }
 
+void optimise(ir::Module& module, const Target& target, opt::Options options) {
+  codegen::Coverage coverage(target);
+  options.has_rule = [&](ir::TypedOperator op) { return coverage.covers(op); };
+  options.allows_unaligned_access = target.allows_unaligned_access;
+  opt::optimise(module, options);
+}
+
 std::string compile(ir::Module module, const Target& target, const CompileOptions& options) {
   const auto writer = options.output == Output::object ? codegen::make_object_writer(target, module)
                                                        : codegen::make_assembly_writer(target, module);

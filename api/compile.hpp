@@ -7,6 +7,7 @@
 #include "codegen/observer.hpp"
 #include "codegen/target.hpp"
 #include "ir/module.hpp"
+#include "opt/optimise.hpp"
 #include "support/time_report.hpp"
 
 namespace tessera {
@@ -18,6 +19,9 @@ using codegen::Target;
 std::vector<const Target*> known_targets();
 /// By name, alias or triple; null if there is none.
 const Target* find_target(std::string_view name);
+
+/// Fills in what the optimiser needs to know of the target.
+void optimise(ir::Module& module, const Target& target, opt::Options options);
 
 enum class Output { object, assembly };
 

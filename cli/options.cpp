@@ -1,6 +1,6 @@
 #include "cli/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -45,6 +45,28 @@ c::Standard standard_named(const std::string& name) {
                               {"gnu18", {2017, true}}});
 }
 
+opt::Level level_named(const std::string& name) {
+  using enum opt::Level;
+  if (name.find_first_not_of("0123456789") == std::string::npos &&
+      name.find_first_not_of("012") != std::string::npos)
+    return eager;
+  return choose<opt::Level>("-O", name,
+                            {{"0", none},
+                             {"1", quick},
+                             {"2", full},
+                             {"3", eager},
+                             {"s", small},
+                             {"z", small},
+                             {"g", quick},
+                             {"fast", eager}});
+}
+
+const std::string& pass_named(const std::string& name) {
+  const std::vector<std::string_view> names = opt::pass_names();
+  if (std::ranges::count(names, name) > 0) return name;
+  throw UsageError(fmt::format("there is no pass '{}'; the passes are {}", name, fmt::join(names, ", ")));
+}
+
 /// The starts of the `-f` and `-m` flags that only permit something, or ask for what Tessera does anyway.
 constexpr auto harmless_flags = std::to_array<std::string_view>({
     "-fPIE",
@@ -61,7 +83,6 @@ constexpr auto harmless_flags = std::to_array<std::string_view>({
     "-fomit-frame-pointer",
     "-fno-omit-frame-pointer",
     "-fbuiltin",
-    "-fno-builtin",
     "-finline",
     "-fno-inline",
     "-funroll-",
@@ -95,6 +116,8 @@ void apply_feature(Options& options, const std::string& flag) {
                            flag == (layout.char_is_signed ? "-fsigned-char" : "-funsigned-char");
   if (flag == "-fPIC" || flag == "-fpic") {
     options.back_end.for_shared_library = true;
+  } else if (flag.starts_with("-fno-builtin") || flag == "-ffreestanding") {
+    options.optimiser.knows_c_library = false;
   } else if (flag == "-fsyntax-only") {
     options.product = std::min(options.product, Product::nothing);
   } else if (!is_the_case && std::none_of(harmless_flags.begin(), harmless_flags.end(), starts_flag)) {
@@ -161,7 +184,12 @@ constexpr auto common_flags = std::to_array<Flag>({
        options.c.preprocess.macros.push_back({"_REENTRANT"});
        add_linker_flag(options, "-pthread");
      }},
-    {",O", "[LEVEL]", "every level gives the same code", ignore},
+    {",O", "[LEVEL]", "0, 1, 2, 3 or s",
+     [](Options& options, Value level) { options.optimiser.level = level_named(level); }},
+    {"print-after", "PASS", "print each function's IR after the optimiser's pass",
+     [](Options& options, Value name) { options.optimiser.printed_passes.insert(pass_named(name)); }},
+    {"disable-pass", "PASS", "leave out the optimiser's pass",
+     [](Options& options, Value name) { options.optimiser.disabled_passes.insert(pass_named(name)); }},
     {",g", "[LEVEL]", "record source positions in the IR; objects get no debug information",
      [](Options& options, Value level) { options.c.records_positions = level != "0"; }},
     {",w", nullptr, "print no warnings", [](Options& options, Value) { options.silences_warnings = true; }},
@@ -174,7 +202,7 @@ constexpr auto common_flags = std::to_array<Flag>({
      ignore},
     {"matcher", "KIND", "tables (the default) or dp, which select the same code, or the greedy munch",
      [](Options& options, Value name) { options.back_end.matcher = matcher_named(name); }},
-    {"verify", nullptr, "check the IR that the front end builds",
+    {"verify", nullptr, "check the IR after the front end and after each pass",
      [](Options& options, Value) { options.verifies = true; }},
     {"time-report", nullptr, "print the time of each phase",
      [](Options& options, Value) { options.reports_time = true; }},
@@ -326,7 +354,10 @@ std::optional<Options> parse_options(const Words& arguments, Driver driver, cons
     if (option.string_key.empty() && option.value.front().ends_with(".pcode")) target = "pcode";
   }
   Options options{.target = open_target(target)};
+  const bool interprets = std::ranges::count(given, "interpret", &po::option::string_key) > 0;
+  if (driver == Driver::run && !interprets) options.optimiser.level = opt::Level::full;
   for (const po::option& option : given) apply(option, flags, options);
+  options.c.keeps_hints = options.optimiser.level != opt::Level::none;
   options.c.preprocess.system_folders.push_back(own_headers());
   if (std::none_of(options.inputs.begin(), options.inputs.end(),
                    [](const Input& input) { return input.is_file; })) {

@@ -28,6 +28,7 @@ struct Options {
   std::vector<Input> inputs{};
   std::shared_ptr<const Target> target{};
   c::Options c{};
+  opt::Options optimiser{.level = opt::Level::none};
   CompileOptions back_end{};
   bool silences_warnings = false;
   bool verifies = false;

@@ -65,6 +65,17 @@ auto Translator::with_unit(const std::string& path, Action action) {
 }
 
 ir::Module Translator::to_module(const std::string& path) {
+  ir::Module module = translate(path);
+  opt::Options optimiser = options_.optimiser;
+  optimiser.for_shared_library = options_.back_end.for_shared_library;
+  optimiser.verifies = options_.verifies;
+  optimiser.print = print_to_error_stream;
+  optimiser.time_report = time_report();
+  optimise(module, *options_.target, optimiser);
+  return module;
+}
+
+ir::Module Translator::translate(const std::string& path) {
   if (kind_of(path) == FileKind::ir) {
     return with_unit(path, [&](const c::Unit& unit) {
       const PhaseTimer timer(time_report(), "parse");

@@ -34,6 +34,7 @@ class Translator {
   void print_time_report() const;
 
  private:
+  ir::Module translate(const std::string& path);
   template <class Action>
   auto with_unit(const std::string& path, Action action);
 

@@ -63,6 +63,7 @@ const Forest& BackEnd::lower(ir::Function& function) {
 void BackEnd::allocate_registers() {
   forest_.clear();
   if (function_.registers.empty()) return;
+  function_.frame.reserved_registers = frame_->reserved_registers(function_.frame);
   lifetimes_.analyse(target_, function_, preserved_);
   global_allocator_.run();
   local_allocator_.run();

@@ -29,6 +29,11 @@ class CallingConvention {
   virtual void call(const ir::Signature& signature, Tree callee, std::span<const Tree> arguments,
                     std::span<Tree> results) = 0;
 
+  /// Leaves the function by a jump to `callee`, if the convention allows that for this signature.
+  virtual bool tail_call(const ir::Signature&, Tree /*callee*/, std::span<const Tree> /*arguments*/) {
+    return false;
+  }
+
   /// `list` is the address of a `va_list`, already held.
   virtual void start_variadic(Tree list) = 0;
   virtual Tree next_variadic(Tree list, ir::Type type) = 0;

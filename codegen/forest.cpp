@@ -156,6 +156,11 @@ void Forest::ret(RegMask uses) {
   current_ = Label::none;
 }
 
+void Forest::tail_call(Tree callee, RegMask uses) {
+  roots_.push_back({.kind = Root::ret, .tree = operation(Op::tail_call, Type::none, callee), .uses = uses});
+  current_ = Label::none;
+}
+
 ir::SymbolId Forest::symbol_of(Label label) {
   ir::SymbolId& symbol = function_.label_symbols[label];
   if (symbol == ir::SymbolId::none) symbol = symbols_.new_label();

@@ -97,6 +97,7 @@ class Forest {
   /// `uses` are the registers that carry arguments, or results.
   void call(Tree callee, RegMask uses);
   void ret(RegMask uses);
+  void tail_call(Tree callee, RegMask uses);
 
   // Control flow. Each block begins with `start`, and falls through to the next unless it jumps.
 

@@ -25,4 +25,13 @@ std::uint64_t place_slots(FrameLayout& frame, std::uint64_t reserved, std::int64
   return used;
 }
 
+std::uint64_t place_slots_upward(FrameLayout& frame, std::uint64_t first) {
+  for (auto slot = frame.slots.rbegin(); slot != frame.slots.rend(); ++slot) {
+    if (slot->is_incoming) continue;
+    slot->offset = align_up(first, slot->alignment);
+    first = within_frame_limit(slot->offset + within_frame_limit(slot->size));
+  }
+  return first;
+}
+
 }  // namespace tessera::codegen

@@ -12,6 +12,8 @@ class Frame {
   virtual Tree stack_pointer(Forest& forest) const = 0;
   virtual void set_stack_pointer(Forest& forest, Tree value) const = 0;
 
+  /// The registers of a class that the frame needs for itself, once the function's trees are known.
+  virtual RegMask reserved_registers(const FrameLayout&) const { return 0; }
   /// Sets the frame's base and size, and the offset of each slot.
   virtual void lay_out(FrameLayout& frame) const = 0;
   /// These run after register allocation, so their trees must need no register that they do not name.
@@ -28,5 +30,8 @@ std::uint64_t within_frame_limit(std::uint64_t bytes);
 /// ones from `incoming_offset` above it. Returns the bytes used below the base, or throws `InputError` past
 /// the limit.
 std::uint64_t place_slots(FrameLayout& frame, std::uint64_t reserved, std::int64_t incoming_offset);
+
+/// Places the slots but the incoming ones upward from `first`, and returns the offset after the last.
+std::uint64_t place_slots_upward(FrameLayout& frame, std::uint64_t first);
 
 }  // namespace tessera::codegen

@@ -50,8 +50,9 @@ struct RegOperand {
 struct Instruction {
   enum Kind : std::uint8_t {
     plain,
-    copy,    ///< From its second register to its first.
-    branch,  ///< It names a label.
+    copy,      ///< From its second register to its first.
+    constant,  ///< It sets its one register from nothing that can change.
+    branch,    ///< It names a label.
     call,
     ret,
   };
@@ -95,6 +96,9 @@ struct FrameLayout {
   /// The registers that the function changes and its caller expects unchanged.
   RegMask saved_registers = 0;
 
+  /// Those of a class that the frame needs for itself.
+  RegMask reserved_registers = 0;
+
   Reg base = Reg::none;
   std::uint64_t size = 0;
 };
@@ -114,6 +118,10 @@ struct MachineFunction {
   /// The widest type that each virtual register holds.
   IdVector<Reg, ir::Type> register_types;
   FrameLayout frame;
+  /// Of the IR's blocks, if the optimiser has guessed them.
+  IdVector<Label, float> frequencies;
+
+  bool is_optimised() const { return !frequencies.empty(); }
 
   /// Starts another function in the same buffers.
   void reset(ir::SymbolId function) {
@@ -125,6 +133,7 @@ struct MachineFunction {
     blocks.clear();
     edges.clear();
     label_symbols.clear();
+    frequencies.clear();
     register_types.assign(physical_limit, ir::Type::none);
     frame.slots.clear();
     frame = {std::move(frame.slots)};

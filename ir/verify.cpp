@@ -160,6 +160,15 @@ std::optional<Violation> find_violation(const Module& module) {
   }
 }
 
+std::optional<Violation> find_violation(const Function& function, const Module& module) {
+  try {
+    check_function(module, function, std::vector<bool>(module.symbols.size(), true));
+    return std::nullopt;
+  } catch (const Violation& violation) {
+    return violation;
+  }
+}
+
 std::string describe(const Violation& violation, const Module& module) {
   if (violation.symbol == SymbolId::none) return violation.cause;
   constexpr std::array kinds{"function", "data", "label"};

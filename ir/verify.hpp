@@ -18,6 +18,10 @@ struct Violation {
 /// The first one, if there is any.
 std::optional<Violation> find_violation(const Module& module);
 
+/// The same for a function that is not yet a part of the module, all of whose symbols are taken to be
+/// defined.
+std::optional<Violation> find_violation(const Function& function, const Module& module);
+
 /// The cause, with the name of the function or the data.
 std::string describe(const Violation& violation, const Module& module);
 

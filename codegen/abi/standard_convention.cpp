@@ -209,6 +209,21 @@ void StandardConvention::call(const ir::Signature& signature, Tree callee, std::
   }
 }
 
+bool StandardConvention::tail_call(const ir::Signature& signature, Tree callee,
+                                   std::span<const Tree> arguments) {
+  const Plan plan = make_plan(signature, true);
+  if (plan.result_address || !std::ranges::all_of(plan.parameters, is_in_registers)) return false;
+  callee = forest.hold(callee);
+  Transfer transfer;
+  for (std::size_t position = 0; position < arguments.size(); ++position) {
+    const Placement& value = plan.parameters[position];
+    send_in_registers(value, prepare(signature.parameters[position], value, arguments[position]), transfer);
+  }
+  if (signature.is_variadic()) before_variadic_call(plan, transfer);
+  forest.tail_call(callee, perform(transfer));
+  return true;
+}
+
 // Sending
 
 /// Gives the scalar that travels whole, or else the held address of the image.

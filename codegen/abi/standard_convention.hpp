@@ -40,6 +40,7 @@ class StandardConvention : public CallingConvention {
   void leave(const ir::Signature& signature, std::span<const Tree> results) override;
   void call(const ir::Signature& signature, Tree callee, std::span<const Tree> arguments,
             std::span<Tree> results) override;
+  bool tail_call(const ir::Signature& signature, Tree callee, std::span<const Tree> arguments) override;
 
   void start_variadic(Tree list) override;
   Tree next_variadic(Tree list, ir::Type type) override;

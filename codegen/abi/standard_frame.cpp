@@ -24,13 +24,7 @@ void StandardFrame::lay_out(FrameLayout& frame) const {
   if (frame.has_dynamic_size) frame.saved_registers |= mask_of(frame_pointer_);
   if (frame.has_calls) frame.saved_registers |= mask_of(return_address_);
 
-  // Spills are the last slots and the most used, so they get the smallest offsets.
-  std::uint64_t used = for_each_saved(frame, [](auto...) {});
-  for (auto slot = frame.slots.rbegin(); slot != frame.slots.rend(); ++slot) {
-    if (slot->is_incoming) continue;
-    slot->offset = align_up(used, slot->alignment);
-    used = within_frame_limit(slot->offset + within_frame_limit(slot->size));
-  }
+  const std::uint64_t used = place_slots_upward(frame, for_each_saved(frame, [](auto...) {}));
   frame.size = align_up(used + frame.saved_arguments_size, target_.stack_alignment);
   for (FrameSlot& slot : frame.slots) {
     if (slot.is_incoming) slot.offset = within_frame_limit(slot.offset + frame.size);

@@ -22,6 +22,9 @@ class StandardFrame : public Frame {
   }
   void set_stack_pointer(Forest& forest, Tree value) const override { forest.assign(stack_pointer_, value); }
 
+  RegMask reserved_registers(const FrameLayout& frame) const override {
+    return frame.has_dynamic_size ? mask_of(frame_pointer_) : 0;
+  }
   void lay_out(FrameLayout& frame) const override;
   void prologue(Forest& forest, const FrameLayout& frame) const override;
   void epilogue(Forest& forest, const FrameLayout& frame) const override;

@@ -1,15 +1,14 @@
 #include "codegen/allocate/global_allocator.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <limits>
 
 namespace tessera::codegen {
 namespace {
 
-/// Keeps the time linear: once the walks have taken this long, the lighter values stay in the frame.
-constexpr std::int64_t steps_per_instruction = 200;
-/// Saving and restoring a register costs as much as two accesses to the frame.
+/// Saving and restoring a register costs two accesses to the frame, though other values may then use it too.
 constexpr float saving_cost = 2;
+constexpr float shared_saving_cost = 1.2F;
 
 }  // namespace
 
@@ -19,110 +18,107 @@ void GlobalAllocator::run() {
     const Lifetime& lifetime = lifetimes_.of[Reg{number}];
     if (lifetime.is_global && !lifetime.is_in_frame) queue_.emplace_back(-lifetime.weight, Reg{number});
   }
+  if (queue_.empty()) return;
   std::sort(queue_.begin(), queue_.end());
-  find_predecessors();
-  visits_.assign(function_.blocks.size(), {});
-  steps_left_ = steps_per_instruction * (function_.instructions.size() + function_.edges.size());
-
-  for (const auto& [key, value] : queue_) {
-    Lifetime& lifetime = lifetimes_.of[value];
-    const RegisterClass& home = target_.class_of(function_.register_types[value]);
-    RegMask candidates = home.members;
-    // `longjmp` would give a preserved register its old value back.
-    if (function_.calls_returns_twice) candidates &= ~preserved_;
-    if (lifetime.weight <= saving_cost) candidates &= ~preserved_ | lifetimes_.written;
-
-    lifetime.home = choose(lifetime, home, steps_left_ > 0 ? free_registers(value, candidates) : 0);
-    lifetime.is_in_frame = lifetime.home == Reg::none;
-    if (!lifetime.is_in_frame) occupy(lifetime.home);
-  }
+  pressure_.analyse();
+  range_.start_function();
+  for (const auto& [key, value] : queue_) allocate(value);
 }
 
-void GlobalAllocator::find_predecessors() {
-  const auto& block_of = lifetimes_.block_of_label;
-  first_predecessor_.assign(function_.blocks.size() + 1, 0);
-  for (const Edge& edge : function_.edges) ++first_predecessor_[block_of[edge.to]];
-  std::partial_sum(first_predecessor_.begin(), first_predecessor_.end(), first_predecessor_.begin());
-  predecessors_.resize(function_.edges.size());
-  for (const Edge& edge : function_.edges)
-    predecessors_[--first_predecessor_[block_of[edge.to]]] = block_of[edge.from];
+void GlobalAllocator::allocate(Reg value) {
+  Lifetime& lifetime = lifetimes_.of[value];
+  lifetime.is_in_frame = true;
+  if (range_.steps_left <= 0) return;
+  const auto for_each_occurrence = [&](auto visit) {
+    for (std::uint32_t at = lifetime.first_occurrence; at != Lifetime::none;
+         at = lifetimes_.occurrences[at].next)
+      visit(at);
+  };
+  pressure_.turn_to(value);
+  for_each_occurrence([&](std::uint32_t at) { pressure_.excuse(at); });
+
+  RegMask candidates = target_.class_of(function_.register_types[value]).members;
+  // `longjmp` would give a preserved register its old value back.
+  if (function_.calls_returns_twice) candidates &= ~preserved_;
+  const bool may_split = function_.is_optimised();
+  if (!may_split && lifetime.weight <= saving_cost) candidates &= ~untouched();
+  const RegMask free = range_.find(value, candidates, may_split);
+
+  const float whole_cost = free == 0 ? lifetime.weight : (free & ~untouched()) == 0 ? shared_saving_cost : 0;
+  const bool is_split =
+      may_split && whole_cost > 0 && split(value, candidates, std::min(whole_cost, lifetime.weight));
+  if (!is_split && free != 0 && whole_cost < lifetime.weight + (whole_cost == 0 ? 1 : 0)) {
+    lifetime.home = choose(value, free);
+    lifetime.is_in_frame = false;
+    lifetimes_.written |= mask_of(lifetime.home);
+    return range_.occupy(lifetime.home);
+  }
+  for_each_occurrence([&](std::uint32_t at) {
+    if (function_.registers[at].reg == value) pressure_.excuse(at, -1);
+  });
 }
 
-/// The candidates that are free wherever the value is live. If there are any, its segments are complete.
-RegMask GlobalAllocator::free_registers(Reg value, RegMask candidates) {
-  segments_.clear();
-  whole_blocks_.clear();
-  pending_blocks_.clear();
-
-  for (std::uint32_t number = lifetimes_.of[value].first_occurrence;
-       number != Lifetime::no_occurrence && candidates != 0; number = lifetimes_.occurrences[number].next) {
-    const Occurrence& occurrence = lifetimes_.occurrences[number];
-    const RegOperand::Role role = function_.registers[number].role;
-    Visit& visit = visits_[occurrence.block];
-    Point first = occurrence.point - (role == RegOperand::early_definition ? 1 : 0);
-    if (role == RegOperand::use && visit.occurs == value) {
-      first = visit.last_occurrence;
-    } else if (role == RegOperand::use) {
-      first = 2 * function_.blocks[occurrence.block].first;
-      pending_blocks_.push_back(occurrence.block);
-    }
-    candidates &= ~add_segment(occurrence.block, first, occurrence.point + 1);
-    visit.occurs = value;
-    visit.last_occurrence = occurrence.point;
+bool GlobalAllocator::split(Reg value, RegMask candidates, float rival) {
+  std::array<float, physical_limit> conflicts{};
+  RegMask blocked = 0;
+  for (const LiveRange::Part& part : range_.parts()) {
+    for_each_register(part.blocked & candidates,
+                      [&](Reg reg) { conflicts[index(reg)] += lifetimes_.weights[part.block]; });
+    blocked |= part.blocked;
   }
+  float least = std::numeric_limits<float>::infinity();
+  RegMask best = 0;
+  for_each_register(candidates & blocked, [&](Reg reg) {
+    const float conflict = conflicts[index(reg)] + (contains(untouched(), reg) ? saving_cost : 0);
+    if (conflict <= least) best = mask_of(reg) | (conflict == least ? best : 0);
+    least = std::min(least, conflict);
+  });
+  if (best == 0) return false;
 
-  while (!pending_blocks_.empty() && candidates != 0) {
-    const std::uint32_t live_in = pending_blocks_.back();
-    pending_blocks_.pop_back();
-    for (std::uint32_t edge = first_predecessor_[live_in]; edge < first_predecessor_[live_in + 1]; ++edge) {
-      const std::uint32_t block = predecessors_[edge];
-      Visit& visit = visits_[block];
-      --steps_left_;
-      if (std::exchange(visit.is_live_out, value) == value) continue;
-      if (visit.occurs == value) {
-        candidates &= ~add_segment(block, visit.last_occurrence, 2 * function_.blocks[block].end);
-      } else {
-        candidates &= ~lifetimes_.blocks[block].anywhere;
-        whole_blocks_.push_back(block);
-        pending_blocks_.push_back(block);
-      }
-    }
-  }
-  return candidates;
-}
-
-/// Returns the registers that are taken somewhere in the segment.
-RegMask GlobalAllocator::add_segment(std::uint32_t block, Point first, Point end) {
-  segments_.push_back({block, first, end});
-  steps_left_ -= end - first;
-  RegMask taken = lifetimes_.blocks[block].throughout;
-  for (Point point = first; point < end; ++point)
-    taken |= lifetimes_.busy[point] | lifetimes_.kept_free[point / 2];
-  return taken;
+  const Reg reg = choose(value, best);
+  if (contains(untouched(), reg)) rival -= shared_saving_cost;
+  const float eager_cost = splitter_.plan(value, reg, Splitter::Storing::eagerly);
+  const float lazy_cost = splitter_.plan(value, reg, Splitter::Storing::lazily);
+  if (std::min(eager_cost, lazy_cost) >= 0.95F * rival) return false;
+  if (eager_cost <= lazy_cost) splitter_.plan(value, reg, Splitter::Storing::eagerly);
+  splitter_.commit();
+  lifetimes_.written |= mask_of(reg);
+  lifetimes_.of[value].hint = reg;
+  return true;
 }
 
 /// The front of a class's order is left to the local values, and a preserved register costs its saving.
-Reg GlobalAllocator::choose(const Lifetime& lifetime, const RegisterClass& home, RegMask free) const {
-  if (const Reg hint = lifetimes_.preferred(lifetime); hint != Reg::none && contains(free, hint)) return hint;
-  for (const RegMask choice : {free & ~preserved_, free & lifetimes_.written, free}) {
-    if (choice == 0) continue;
-    return *std::find_if(home.order.rbegin(), home.order.rend(),
-                         [&](Reg reg) { return contains(choice, reg); });
-  }
-  return Reg::none;
+Reg GlobalAllocator::choose(Reg value, RegMask free) const {
+  if ((free & ~untouched()) != 0) free &= ~untouched();
+  if (const Reg partner = best_partner(value, free); partner != Reg::none) return partner;
+  if ((free & ~preserved_) != 0) free &= ~preserved_;
+  const std::vector<Reg>& order = target_.class_of(function_.register_types[value]).order;
+  return *std::find_if(order.rbegin(), order.rend(), [&](Reg reg) { return contains(free, reg); });
 }
 
-void GlobalAllocator::occupy(Reg reg) {
-  const RegMask mask = mask_of(reg);
-  lifetimes_.written |= mask;
-  for (const Segment& segment : segments_) {
-    lifetimes_.blocks[segment.block].anywhere |= mask;
-    for (Point point = segment.first; point < segment.end; ++point) lifetimes_.busy[point] |= mask;
+/// The register that spares the most copies.
+Reg GlobalAllocator::best_partner(Reg value, RegMask free) const {
+  std::array<float, physical_limit> gains;
+  RegMask partners = 0;
+  Reg best = Reg::none;
+  for (std::uint32_t at = lifetimes_.of[value].first_occurrence; at != Lifetime::none;
+       at = lifetimes_.occurrences[at].next) {
+    const Occurrence& occurrence = lifetimes_.occurrences[at];
+    const Instruction& instruction = function_.instructions[occurrence.point / 2];
+    if (instruction.kind != Instruction::copy) continue;
+    Reg partner = function_.registers[2 * instruction.first_register + 1 - at].reg;
+    float gain = lifetimes_.weights[occurrence.block];
+    if (!is_physical(partner)) {
+      const Lifetime& other = lifetimes_.of[partner];
+      partner = other.home != Reg::none ? other.home : lifetimes_.preferred(other);
+      if (other.home == Reg::none) gain /= 2;
+    }
+    if (partner == Reg::none || !contains(free, partner)) continue;
+    gains[index(partner)] = gain + (contains(partners, partner) ? gains[index(partner)] : 0);
+    partners |= mask_of(partner);
+    if (best == Reg::none || gains[index(partner)] > gains[index(best)]) best = partner;
   }
-  for (const std::uint32_t block : whole_blocks_) {
-    lifetimes_.blocks[block].anywhere |= mask;
-    lifetimes_.blocks[block].throughout |= mask;
-  }
+  return best;
 }
 
 }  // namespace tessera::codegen

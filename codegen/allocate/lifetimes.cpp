@@ -10,6 +10,15 @@ constexpr Point local_span_limit = 256;
 constexpr unsigned loop_depth_limit = 6;
 constexpr unsigned log_loop_weight = 3;
 
+/// The optimiser has weighed the IR's blocks. Those that the lowering added follow one of them.
+void take_frequencies(const MachineFunction& function, Lifetimes& lifetimes) {
+  float weight = 1;
+  for (const MachineBlock& block : function.blocks) {
+    if (index(block.label) < function.frequencies.size()) weight = function.frequencies[block.label];
+    lifetimes.weights.push_back(weight);
+  }
+}
+
 /// Takes each jump backward to close a loop over the blocks between.
 void weigh_blocks(const MachineFunction& function, Lifetimes& lifetimes) {
   std::vector<std::uint32_t> loop_ends(function.blocks.size());
@@ -22,16 +31,16 @@ void weigh_blocks(const MachineFunction& function, Lifetimes& lifetimes) {
   for (std::uint32_t block = 0; block < function.blocks.size(); ++block) {
     while (!open_ends.empty() && open_ends.back() <= block) open_ends.pop_back();
     if (loop_ends[block] != 0) open_ends.push_back(loop_ends[block]);
-    lifetimes.blocks[block].weight =
-        1U << log_loop_weight * std::min<std::size_t>(open_ends.size(), loop_depth_limit);
+    lifetimes.weights.push_back(1U << log_loop_weight *
+                                          std::min<std::size_t>(open_ends.size(), loop_depth_limit));
   }
 }
 
 /// Goes backward, so that each list of occurrences ends up in forward order.
 class Scanner {
  public:
-  Scanner(const Target& target, const MachineFunction& function, RegMask preserved, Lifetimes& lifetimes)
-      : target_(target), function_(function), call_clobbers_(~preserved), lifetimes_(lifetimes) {}
+  Scanner(const MachineFunction& function, RegMask preserved, Lifetimes& lifetimes)
+      : function_(function), call_clobbers_(~preserved), lifetimes_(lifetimes) {}
 
   void scan_block(std::uint32_t number) {
     block_ = number;
@@ -49,7 +58,6 @@ class Scanner {
     RegMask written = 0;
     RegMask written_early = 0;
     RegMask read = 0;
-    bool defines_virtual = false;
 
     for (std::uint32_t number = first; number < end; ++number) {
       const RegOperand& operand = function_.registers[number];
@@ -57,7 +65,10 @@ class Scanner {
       if (is_physical(operand.reg)) {
         (operand.role == RegOperand::definition ? written : written_early) |= mask_of(operand.reg);
       } else {
-        defines_virtual = true;
+        Lifetime& lifetime = lifetimes_.of[operand.reg];
+        const bool is_remade = instruction.kind == Instruction::constant && !lifetime.is_defined;
+        lifetime.is_defined = true;
+        lifetime.recipe = is_remade ? at : Lifetime::none;
         add_occurrence(number, 2 * at + 1);
       }
     }
@@ -77,40 +88,25 @@ class Scanner {
       }
     }
 
-    const RegMask after = lifetimes_.busy[2 * at + 1] = live_ | written;
+    lifetimes_.busy[2 * at + 1] = live_ | written;
     live_ = (live_ & ~written) | read;
-    const RegMask before = lifetimes_.busy[2 * at] = live_ | written_early;
-    const RegMask kept = lifetimes_.kept_free[at] =
-        keep_free(instruction, before | (defines_virtual ? after : 0));
-    lifetimes_.blocks[block_].anywhere |= before | after | kept;
+    lifetimes_.busy[2 * at] = live_ | written_early;
     if (instruction.kind == Instruction::copy)
       add_hints(function_.registers[first].reg, function_.registers[first + 1].reg);
   }
 
   void add_occurrence(std::uint32_t number, Point point) {
     Lifetime& lifetime = lifetimes_.of[function_.registers[number].reg];
-    if (lifetime.first_occurrence == Lifetime::no_occurrence) {
+    if (lifetime.first_occurrence == Lifetime::none) {
       lifetime.last = point;
       lifetime.region = region_;
     }
     lifetime.is_global |= lifetime.region != region_ || lifetime.last - point > local_span_limit;
-    lifetime.weight += lifetimes_.blocks[block_].weight;
-    lifetimes_.occurrences[number] = {lifetime.first_occurrence, point, block_};
+    lifetime.weight += lifetimes_.weights[block_];
+    const bool is_repeat = lifetime.first_occurrence != Lifetime::none &&
+                           lifetimes_.occurrences[lifetime.first_occurrence].point == point;
+    lifetimes_.occurrences[number] = {lifetime.first_occurrence, point, block_, !is_repeat};
     lifetime.first_occurrence = number;
-  }
-
-  RegMask keep_free(const Instruction& instruction, RegMask busy) const {
-    RegMask kept = 0;
-    for (const RegOperand& operand : function_.registers_of(instruction)) {
-      if (is_physical(operand.reg)) continue;
-      for (const Reg reg : target_.class_of(operand.type).order) {
-        if (contains(busy | kept, reg)) continue;
-        kept |= mask_of(reg);
-        break;
-      }
-      if (instruction.kind == Instruction::copy) break;
-    }
-    return kept;
   }
 
   void add_hints(Reg destination, Reg source) {
@@ -122,7 +118,6 @@ class Scanner {
     }
   }
 
-  const Target& target_;
   const MachineFunction& function_;
   RegMask call_clobbers_;
   Lifetimes& lifetimes_;
@@ -137,22 +132,24 @@ void Lifetimes::analyse(const Target& target, const MachineFunction& function, R
   of.assign(function.register_types.size(), {});
   occurrences.resize(std::max(occurrences.size(), function.registers.size()));
   busy.resize(std::max(busy.size(), 2 * function.instructions.size()));
-  kept_free.resize(busy.size() / 2);
-  blocks.assign(function.blocks.size(), {});
+  throughout.assign(function.blocks.size(), function.frame.reserved_registers);
+  weights.clear();
+  transfers.clear();
   written = 0;
   block_of_label.resize(function.label_symbols.size());
   for (std::uint32_t block = 0; block < function.blocks.size(); ++block)
     block_of_label[function.blocks[block].label] = block;
-  weigh_blocks(function, *this);
+  (function.is_optimised() ? take_frequencies : weigh_blocks)(function, *this);
 
-  Scanner scanner(target, function, preserved, *this);
+  Scanner scanner(function, preserved, *this);
   for (std::uint32_t block = function.blocks.size(); block-- > 0;) scanner.scan_block(block);
 
   for (std::uint32_t number = physical_limit; number < of.size(); ++number) {
     Lifetime& lifetime = of[Reg{number}];
-    if (lifetime.first_occurrence == Lifetime::no_occurrence) continue;
+    if (lifetime.first_occurrence == Lifetime::none) continue;
     lifetime.is_global |= function.registers[lifetime.first_occurrence].role == RegOperand::use;
     lifetime.is_in_frame = target.class_of(function.register_types[Reg{number}]).storage == Storage::memory;
+    if (lifetime.is_in_frame) lifetime.recipe = Lifetime::none;
   }
 }
 

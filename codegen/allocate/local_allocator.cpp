@@ -1,5 +1,8 @@
 #include "codegen/allocate/local_allocator.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 #include "support/errors.hpp"
 
 namespace tessera::codegen {
@@ -7,9 +10,13 @@ namespace tessera::codegen {
 void LocalAllocator::run() {
   input_.swap(function_.instructions);
   function_.instructions.clear();
+  std::ranges::sort(lifetimes_.transfers, {}, [](const Transfer& transfer) {
+    return std::tuple(transfer.instruction, transfer.when, transfer.value);
+  });
+  next_transfer_ = 0;
   for (std::size_t number = 0; number < function_.blocks.size(); ++number) {
     MachineBlock& block = function_.blocks[number];
-    busy_throughout_ = lifetimes_.blocks[number].throughout;
+    busy_throughout_ = lifetimes_.throughout[number];
     const std::uint32_t first = std::exchange(block.first, function_.instructions.size());
     for (std::uint32_t at = first; at < block.end; ++at) {
       reading_ = 2 * at;
@@ -24,8 +31,13 @@ void LocalAllocator::allocate(const Instruction& instruction) {
   loaded_.clear();
   to_store_.clear();
   make_way();
+  transfer(Transfer::load_before);
 
-  if (instruction.kind != Instruction::copy || !allocate_copy_with_frame(instruction)) {
+  const Reg first =
+      instruction.register_count > 0 ? function_.registers[instruction.first_register].reg : Reg{0};
+  const bool is_put_off = instruction.kind == Instruction::constant && !is_physical(first) &&
+                          lifetimes_.of[first].is_in_frame && lifetimes_.of[first].recipe != Lifetime::none;
+  if (!is_put_off && (instruction.kind != Instruction::copy || !allocate_copy_with_frame(instruction))) {
     allocate_uses(instruction);
     allocate_definitions(instruction, RegOperand::early_definition);
     allocate_definitions(instruction, RegOperand::definition);
@@ -34,7 +46,21 @@ void LocalAllocator::allocate(const Instruction& instruction) {
     if (!is_idle) function_.instructions.push_back(instruction);
   }
   for (const Visitor& visitor : to_store_) store(visitor.value, visitor.reg);
+  transfer(Transfer::store_after);
   release_until(reading_ + 1);
+}
+
+/// Adds those of the current instruction, up to `last`.
+void LocalAllocator::transfer(Transfer::When last) {
+  for (; next_transfer_ < lifetimes_.transfers.size(); ++next_transfer_) {
+    const Transfer& next = lifetimes_.transfers[next_transfer_];
+    if (2 * next.instruction > reading_ || next.when > last) return;
+    if (next.when == Transfer::load_before) {
+      load(next.reg, next.value);
+    } else {
+      store(next.value, next.reg);
+    }
+  }
 }
 
 /// A copy to or from the frame is the store or the load itself.
@@ -181,6 +207,7 @@ void LocalAllocator::release_until(Point point) {
 }
 
 bool LocalAllocator::can_stay_in_frame(const RegOperand& operand) const {
+  if (lifetimes_.of[operand.reg].recipe != Lifetime::none) return false;
   if (!operand.may_be_in_frame) return target_.class_of(operand.type).storage == Storage::memory;
   // Only on a little-endian machine does a value's narrower part start where the value does.
   return !target_.info.layout.big_endian || operand.type == function_.register_types[operand.reg];
@@ -201,11 +228,18 @@ ir::SlotId LocalAllocator::slot_of(Reg value) {
 }
 
 void LocalAllocator::load(Reg reg, Reg value) {
+  if (const std::uint32_t recipe = lifetimes_.of[value].recipe; recipe != Lifetime::none) {
+    Instruction& remade = function_.instructions.emplace_back(input_[recipe]);
+    remade.first_register = function_.registers.size();
+    function_.registers.push_back({reg, RegOperand::definition, remade.form.type});
+    return;
+  }
   forest_.assign(reg, forest_.load(function_.register_types[value], forest_.slot(slot_of(value))));
   selector_.select_late(forest_);
 }
 
 void LocalAllocator::store(Reg value, Reg reg) {
+  if (lifetimes_.of[value].recipe != Lifetime::none) return;
   const Tree place = forest_.slot(slot_of(value));
   forest_.store(place, forest_.reg(reg, function_.register_types[value]));
   selector_.select_late(forest_);

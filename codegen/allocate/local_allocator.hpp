@@ -28,6 +28,7 @@ class LocalAllocator {
   void allocate(const Instruction& instruction);
   bool allocate_copy_with_frame(const Instruction& instruction);
   void make_way();
+  void transfer(Transfer::When last);
   void allocate_uses(const Instruction& instruction);
   void allocate_definitions(const Instruction& instruction, RegOperand::Role role);
   void release_until(Point point);
@@ -52,6 +53,7 @@ class LocalAllocator {
 
   std::vector<Instruction> input_;
   std::array<Reg, physical_limit> holders_{};
+  std::size_t next_transfer_ = 0;
   RegMask held_ = 0;
   RegMask busy_throughout_ = 0;
 

@@ -12,6 +12,7 @@ using ir::Value;
 
 /// Bounds the selector's recursion, and how long a tree keeps its operands in registers.
 constexpr std::uint32_t tree_size_limit = 64;
+constexpr float least_frequency = 1e-6F;
 
 }  // namespace
 
@@ -27,6 +28,8 @@ void Lowering::lower(const ir::Function& function) {
   for (const ir::Block& block : function.blocks) {
     const Label label = machine_.label_symbols.add(block.symbol);
     if (block.symbol != ir::SymbolId::none) named_labels_.push_back(label);
+    if (function.blocks[function.order[0]].frequency > 0)
+      machine_.frequencies.add(std::max(block.frequency, least_frequency));
   }
   dispatch_ = forest_.new_label();
   bool is_dispatch_placed = false;
@@ -166,6 +169,7 @@ void Lowering::perform(Value value, const Node& node) {
       if (named_labels_.empty()) return forest_.trap();
       return forest_.jump_indirect(operand(node, 0), {&dispatch_, 1});
     case Op::ret: {
+      if (std::exchange(has_left_, false)) return;
       const Trees results = list_of(node);
       return convention_.leave(module().signatures[function_->signature], {results.data(), results.size()});
     }
@@ -235,6 +239,9 @@ void Lowering::call(Value value, const Node& node) {
 
   const ir::Signature& signature = module().signatures[function_->signature_of(node)];
   const Trees arguments = list_of(node);
+  has_left_ = node.access.is_tail_call &&
+              convention_.tail_call(signature, operand(node, 0), {arguments.data(), arguments.size()});
+  if (has_left_) return;
   Trees results(signature.returns_aggregate() ? 0 : signature.results.size());
   convention_.call(signature, operand(node, 0), {arguments.data(), arguments.size()},
                    {results.data(), results.size()});

@@ -71,6 +71,7 @@ class Lowering {
   Label dispatch_ = Label::none;
   std::vector<Label> named_labels_;
   std::vector<SwitchCase> cases_;
+  bool has_left_ = false;  ///< By a tail call, so that the `ret` after it has nothing to do.
 };
 
 }  // namespace tessera::codegen

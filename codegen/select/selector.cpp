@@ -102,7 +102,9 @@ Reg Selector::reduce_value(std::uint32_t node, unsigned nonterminal, Reg wanted)
 
   const Reg result = choose_result(production, draft, wanted);
   const bool is_fixed = pending_[draft.first_register].fixed_register != OperandSpec::not_fixed;
-  append(production, node, Instruction::plain, draft);
+  const bool is_constant = nodes_[node].kids[0] == 0 && nodes_[node].terminal < ir::terminal_count &&
+                           draft.clobbers == 0 && pending_.size() == draft.first_register + 1;
+  append(production, node, is_constant ? Instruction::constant : Instruction::plain, draft);
   if (!is_fixed) return result;
 
   if (wanted == Reg::none) wanted = function_.register_types.add(nodes_[node].type);

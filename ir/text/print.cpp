@@ -335,6 +335,12 @@ std::string data_text(const Module& module, const Data& data) {
 }  // namespace
 }  // namespace text
 
+std::string print_function(const Function& function, const Module& module) {
+  std::string out;
+  text::FunctionPrinter(module, function, out).print();
+  return out;
+}
+
 std::string print_module(const Module& module) {
   std::string out = fmt::format("tir {}\n{}", text_version, text::layout_text(module.layout));
   for (const std::string& path : module.source_files) out += "source " + text::print_string(path) + '\n';

@@ -43,7 +43,7 @@ class Aapcs64 final : public StandardConvention {
                                     .integer_results = register_range(x0, x7),
                                     .float_arguments = register_range(v0, v7),
                                     .float_results = register_range(v0, v7),
-                                    .preserved = mask_of_range(x19, x28) | mask_of_range(v8, v15),
+                                    .preserved = mask_of_range(x19, x29) | mask_of_range(v8, v15),
                                     .static_link = x18,
                                     .result_address = x8}) {}
 

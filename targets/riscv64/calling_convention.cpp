@@ -36,15 +36,15 @@ Pieces flattened(const Placement& value) {
 class Lp64d final : public StandardConvention {
  public:
   explicit Lp64d(Forest& forest)
-      : StandardConvention(
-            forest, {.stack_pointer = sp,
-                     .integer_arguments = register_range(a0, a7),
-                     .integer_results = {a0, a1},
-                     .float_arguments = register_range(fa0, fa7),
-                     .float_results = {fa0, fa1},
-                     .preserved = mask_of(s1, fs0, fs1) | mask_of_range(s2, s11) | mask_of_range(fs2, fs11),
-                     .static_link = t2,
-                     .extended_to = Type::i64}) {}
+      : StandardConvention(forest, {.stack_pointer = sp,
+                                    .integer_arguments = register_range(a0, a7),
+                                    .integer_results = {a0, a1},
+                                    .float_arguments = register_range(fa0, fa7),
+                                    .float_results = {fa0, fa1},
+                                    .preserved = mask_of(s0, s1, fs0, fs1) | mask_of_range(s2, s11) |
+                                                 mask_of_range(fs2, fs11),
+                                    .static_link = t2,
+                                    .extended_to = Type::i64}) {}
 
  private:
   void place(Placement& value, Cursor& cursor) const override {

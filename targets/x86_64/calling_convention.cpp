@@ -76,7 +76,7 @@ class SystemV final : public StandardConvention {
                                     .integer_results = {rax, rdx},
                                     .float_arguments = register_range(xmm0, xmm7),
                                     .float_results = {xmm0, xmm1},
-                                    .preserved = mask_of(rbx, r12, r13, r14, r15),
+                                    .preserved = mask_of(rbx, rbp, r12, r13, r14, r15),
                                     .static_link = r10,
                                     .returns_result_address = true,
                                     // gcc does this, and clang relies on it.

@@ -1,5 +1,5 @@
-// From the top: incoming arguments, the return address, the caller's %rbp (where %rbp points), the saved
-// registers, the slots, what `allocate` takes, and the outgoing arguments (where %rsp points).
+// From the top: incoming arguments, the return address, the saved registers, the slots, and the outgoing
+// arguments (where %rsp points). If `allocate` moves %rsp, %rbp keeps its first value.
 #include "x86_64.hpp"
 
 namespace tessera::targets::x86_64 {
@@ -9,46 +9,45 @@ using namespace codegen;
 using ir::Type;
 
 constexpr std::int64_t word_size = 8;
-constexpr std::int64_t incoming_offset = 2 * word_size;
-
-std::int64_t saved_size(const FrameLayout& frame) {
-  return word_size * std::popcount(frame.saved_registers);
-}
-
-bool is_needed(const FrameLayout& frame) {
-  return frame.size > 0 || !frame.slots.empty() || frame.has_calls || frame.has_dynamic_size;
-}
+/// Below %rsp, which a function that calls nothing may use.
+constexpr std::uint64_t red_zone_size = 128;
 
 class SystemVFrame final : public Frame {
  public:
   Tree stack_pointer(Forest& forest) const override { return forest.reg(reg::rsp, Type::i64); }
   void set_stack_pointer(Forest& forest, Tree value) const override { forest.assign(reg::rsp, value); }
+  RegMask reserved_registers(const FrameLayout& frame) const override {
+    return frame.has_dynamic_size ? mask_of(reg::rbp) : 0;
+  }
 
   void lay_out(FrameLayout& frame) const override {
-    frame.base = reg::rbp;
-    const std::uint64_t used = place_slots(frame, saved_size(frame), incoming_offset);
-    frame.size = align_up(used, target().stack_alignment) + frame.outgoing_size;
+    frame.base = frame.has_dynamic_size ? reg::rbp : reg::rsp;
+    frame.saved_registers |= reserved_registers(frame);
+    const std::uint64_t pushed = word_size * (1 + std::popcount(frame.saved_registers));
+    const std::uint64_t whole =
+        align_up(place_slots_upward(frame, frame.outgoing_size) + pushed, target().stack_alignment);
+    const bool fits_red_zone = !frame.has_calls && !frame.has_dynamic_size && whole - pushed <= red_zone_size;
+    frame.size = fits_red_zone ? 0 : whole - pushed;
+    for (FrameSlot& slot : frame.slots) {
+      if (slot.is_incoming) slot.offset = within_frame_limit(slot.offset + whole);
+      if (fits_red_zone) slot.offset -= whole - pushed;
+    }
   }
 
   void prologue(Forest& forest, const FrameLayout& frame) const override {
-    if (!is_needed(frame)) return;
-    const auto push = [&](Reg saved) {
+    for_each_register(frame.saved_registers, [&](Reg saved) {
       forest.perform(forest.own(op::push, Type::none, forest.reg(saved, Type::i64)));
-    };
-    push(reg::rbp);
-    forest.assign(reg::rbp, stack_pointer(forest));
-    for_each_register(frame.saved_registers, push);
-    set_stack_pointer(forest, forest.offset(stack_pointer(forest), saved_size(frame) - frame.size));
+    });
+    set_stack_pointer(forest, forest.offset(stack_pointer(forest), -frame.size));
+    if (frame.has_dynamic_size) forest.assign(reg::rbp, stack_pointer(forest));
   }
 
   void epilogue(Forest& forest, const FrameLayout& frame) const override {
-    if (!is_needed(frame)) return;
-    std::int64_t offset = 0;
-    for_each_register(frame.saved_registers, [&](Reg saved) {
-      offset -= word_size;
-      forest.assign(saved, forest.load(Type::i64, forest.offset(forest.reg(reg::rbp, Type::i64), offset)));
-    });
-    forest.perform(forest.own(op::leave));
+    set_stack_pointer(forest, forest.offset(forest.reg(frame.base, Type::i64), frame.size));
+    for (unsigned saved = physical_limit; saved-- > 0;) {
+      if (contains(frame.saved_registers, Reg{saved}))
+        forest.assign(Reg{saved}, forest.own(op::pop, Type::i64));
+    }
   }
 };
 

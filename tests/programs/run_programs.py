@@ -43,15 +43,15 @@ class Program:
         self.folder = folder
         self.tessera: Callable[..., bytes] = lambda *words: output_of(tessera, *words, folder=folder)
 
-    def as_object(self, matcher: str) -> bytes:
-        return self.tessera("run", "--verify", f"--matcher={matcher}", self.source)
+    def as_object(self, *flags: str) -> bytes:
+        return self.tessera("run", "--verify", *flags, self.source)
 
-    def as_assembly(self, matcher: str) -> bytes:
-        self.tessera("compile", "-S", f"--matcher={matcher}", self.source, "-o", "program.s")
+    def as_assembly(self, *flags: str) -> bytes:
+        self.tessera("compile", "-S", *flags, self.source, "-o", "program.s")
         return self.tessera("run", "program.s")
 
-    def interpreted(self) -> bytes:
-        return self.tessera("run", "--interpret", self.source)
+    def interpreted(self, *flags: str) -> bytes:
+        return self.tessera("run", "--interpret", *flags, self.source)
 
     def through_text(self) -> bytes:
         text = self.tessera("compile", "-g", "--emit=ir", self.source)
@@ -61,12 +61,16 @@ class Program:
 
 
 WAYS: dict[str, Callable[[Program], bytes]] = {
-    "object, tables": lambda program: program.as_object("tables"),
-    "object, dp": lambda program: program.as_object("dp"),
-    "object, munch": lambda program: program.as_object("munch"),
-    "assembly, tables": lambda program: program.as_assembly("tables"),
-    "assembly, dp": lambda program: program.as_assembly("dp"),
+    "object": lambda program: program.as_object("-O0"),
+    "object, dp": lambda program: program.as_object("-O0", "--matcher=dp"),
+    "object, munch": lambda program: program.as_object("-O0", "--matcher=munch"),
+    "object, -O1": lambda program: program.as_object("-O1"),
+    "object, -O2": lambda program: program.as_object("-O2"),
+    "object, -Os": lambda program: program.as_object("-Os"),
+    "assembly": lambda program: program.as_assembly("-O0"),
+    "assembly, -O3, dp": lambda program: program.as_assembly("-O3", "--matcher=dp"),
     "interpreted": Program.interpreted,
+    "interpreted, -O2": lambda program: program.interpreted("-O2"),
     "printed as IR and read back": Program.through_text,
 }
 

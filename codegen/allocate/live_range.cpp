@@ -1,0 +1,77 @@
+#include "codegen/allocate/live_range.hpp"
+
+#include <numeric>
+
+namespace tessera::codegen {
+namespace {
+
+constexpr std::int64_t steps_per_instruction = 200;
+constexpr std::int64_t optimised_steps_per_instruction = 1000;
+
+}  // namespace
+
+void LiveRange::start_function() {
+  const auto& block_of = lifetimes_.block_of_label;
+  first_predecessor_.assign(function_.blocks.size() + 1, 0);
+  for (const Edge& edge : function_.edges) ++first_predecessor_[block_of[edge.to]];
+  std::partial_sum(first_predecessor_.begin(), first_predecessor_.end(), first_predecessor_.begin());
+  predecessors_.resize(function_.edges.size());
+  for (const Edge& edge : function_.edges)
+    predecessors_[--first_predecessor_[block_of[edge.to]]] = block_of[edge.from];
+  visits_.assign(function_.blocks.size(), {});
+  steps_left = (function_.is_optimised() ? optimised_steps_per_instruction : steps_per_instruction) *
+               (function_.instructions.size() + function_.edges.size());
+}
+
+RegMask LiveRange::find(Reg value, RegMask candidates, bool is_needed_whole) {
+  value_ = value;
+  parts_.clear();
+  segments_.clear();
+  const auto goes_on = [&] { return is_needed_whole || candidates != 0; };
+
+  for (std::uint32_t number = lifetimes_.of[value].first_occurrence; number != Lifetime::none && goes_on();
+       number = lifetimes_.occurrences[number].next) {
+    const Occurrence& occurrence = lifetimes_.occurrences[number];
+    const RegOperand::Role role = function_.registers[number].role;
+    Point first = occurrence.point - (role == RegOperand::early_definition ? 1 : 0);
+    if (part_of(occurrence.block) == Lifetime::none) {
+      visits_[occurrence.block] = {value, static_cast<std::uint32_t>(parts_.size())};
+      parts_.push_back({occurrence.block, number, 0, role == RegOperand::use, false, 0});
+      if (role == RegOperand::use) first = 2 * function_.blocks[occurrence.block].first;
+    } else if (role == RegOperand::use) {
+      first = parts_.back().last + 1;
+    }
+    candidates &= ~add_segment(parts_.back(), first, occurrence.point + 1);
+    parts_.back().last = occurrence.point;
+  }
+
+  for (std::size_t done = 0; done < parts_.size() && goes_on(); ++done) {
+    if (!parts_[done].is_live_in) continue;
+    for (const std::uint32_t block : predecessors(parts_[done].block)) {
+      --steps_left;
+      if (part_of(block) == Lifetime::none) {
+        visits_[block] = {value, static_cast<std::uint32_t>(parts_.size())};
+        parts_.push_back({block, Lifetime::none, 0, true, true, pressure_.blocked(block)});
+        candidates &= ~parts_.back().blocked;
+      } else if (Part& part = parts_[visits_[block].part]; !std::exchange(part.is_live_out, true)) {
+        candidates &= ~add_segment(part, part.last + 1, 2 * function_.blocks[block].end);
+      }
+    }
+  }
+  return candidates;
+}
+
+RegMask LiveRange::add_segment(Part& part, Point first, Point end) {
+  segments_.push_back({part.block, first, end});
+  steps_left -= end - first;
+  return part.blocked |= pressure_.blocked(part.block, first, end);
+}
+
+void LiveRange::occupy(Reg reg) {
+  for (const Segment& segment : segments_) pressure_.occupy(segment.block, segment.first, segment.end, reg);
+  for (const Part& part : parts_) {
+    if (part.first_occurrence == Lifetime::none) pressure_.occupy(part.block, reg);
+  }
+}
+
+}  // namespace tessera::codegen

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <span>
+
+#include "opt/graph.hpp"
+
+namespace tessera::opt {
+
+/// Edge `number` of block `from`.
+struct Incoming {
+  BlockId from;
+  std::uint32_t number;
+};
+
+/// The shape of a graph's control flow, as it was when this was made.
+class Flow {
+ public:
+  /// Removes the blocks that nothing reaches. A named one stays, and traps.
+  explicit Flow(Graph& graph);
+
+  /// Reverse postorder: each block stands before those that it leads to, except by an edge that closes a
+  /// cycle.
+  std::span<const BlockId> order() const { return order_; }
+  /// Each block stands before those that it dominates, and those stand together.
+  std::span<const BlockId> tree_order() const { return tree_order_; }
+  bool reaches(BlockId block) const { return rank(block) != unreached; }
+  std::uint32_t rank(BlockId block) const { return facts_[block].rank; }
+  std::span<const Incoming> incoming(BlockId block) const {
+    return {incoming_.data() + facts_[block].first_incoming, facts_[block].incoming_count};
+  }
+  /// `none` for the entry.
+  BlockId dominator(BlockId block) const { return facts_[block].dominator; }
+  bool dominates(BlockId above, BlockId below) const {
+    return facts_[below].tree_rank - facts_[above].tree_rank < facts_[above].tree_size;
+  }
+  bool has_cycles() const { return has_cycles_; }
+
+ private:
+  static constexpr std::uint32_t unreached = UINT32_MAX;
+
+  struct Facts {
+    std::uint32_t rank = unreached;
+    std::uint32_t first_incoming = 0;
+    std::uint32_t incoming_count = 0;
+    BlockId dominator = BlockId::none;
+    BlockId shortcut = BlockId::none;  ///< A higher dominator, so that any is reached in few steps.
+    std::uint32_t depth = 0;
+    std::uint32_t tree_rank = 0;
+    std::uint32_t tree_size = 1;
+  };
+
+  void find_order(const Graph& graph);
+  void find_incoming(const Graph& graph);
+  void find_dominators();
+  void attach(BlockId block, BlockId dominator);
+  BlockId common_dominator(BlockId a, BlockId b) const;
+  void number_tree();
+
+  IdVector<BlockId, Facts> facts_;
+  std::vector<BlockId> order_;
+  std::vector<BlockId> tree_order_;
+  std::vector<Incoming> incoming_;
+  bool has_cycles_ = false;
+};
+
+inline void remove_unreachable_blocks(Graph& graph) {
+  const Flow flow(graph);
+}
+
+/// By node: its block, or the entry for one that floats.
+IdVector<Value, BlockId> find_homes(const Graph& graph);
+
+}  // namespace tessera::opt

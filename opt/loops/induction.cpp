@@ -1,0 +1,182 @@
+#include <algorithm>
+
+#include "opt/loops/evolution.hpp"
+#include "opt/passes.hpp"
+
+namespace tessera::opt {
+namespace {
+
+constexpr std::size_t added_counter_limit = 3;
+
+struct Uses {
+  explicit Uses(const PreparedLoops& prepared)
+      : counts(prepared.homes.size()), is_needed_after(prepared.homes.size()) {
+    for (const BlockId block : prepared.flow.order()) {
+      const auto note = [&](Value value, BlockId place) {
+        const LoopId home = prepared.loops.around(prepared.homes[value]);
+        if (home != LoopId::none && !prepared.loops.contains(prepared.loops[home], place))
+          is_needed_after[value] = 1;
+      };
+      prepared.graph.for_each_use(prepared.graph[block], [&](Value value) {
+        ++counts[value];
+        note(value, block);
+      });
+      for (const Edge& edge : prepared.graph[block].edges) {
+        for (const Value argument : edge.arguments) note(argument, edge.target);
+      }
+    }
+  }
+
+  IdVector<Value, std::uint32_t> counts;
+  IdVector<Value, std::uint8_t> is_needed_after;
+};
+
+/// Calls `change(evolution, uses)` on each loop that has an evolution.
+template <class Change>
+bool change_loops(Graph& graph, Change change) {
+  const PreparedLoops prepared(graph);
+  const Uses uses(prepared);
+  bool has_changed = false;
+  for (const Loop& loop : prepared.loops.all()) {
+    std::optional<Evolution> evolution = Evolution::of(prepared, loop);
+    if (!evolution || !change(*evolution, prepared, uses)) continue;
+    evolution->finish();
+    has_changed = true;
+  }
+  graph.apply_replacements();
+  return has_changed;
+}
+
+/// A loop that has no effect is taken to end, if its counter moves toward its limit.
+bool close(Evolution& evolution, const PreparedLoops& prepared, const Uses& uses) {
+  Graph& graph = prepared.graph;
+  std::vector<std::pair<Value, Terms>> results;
+  for (const BlockId id : prepared.loops.blocks_of(evolution.loop)) {
+    const Block& block = graph[id];
+    const auto stays = [&](const Edge& edge) {
+      return prepared.loops.contains(evolution.loop, edge.target) &&
+             prepared.flow.rank(edge.target) > prepared.flow.rank(id);
+    };
+    if (!evolution.counter || (id != evolution.back.from && !std::ranges::all_of(block.edges, stays)))
+      return false;
+    for (const Values* values : {&block.code, &block.parameters}) {
+      for (const Value value : *values) {
+        const Node node = graph[value];
+        if ((has(node.op, ir::effect) && !has(node.op, ir::terminator)) || node.access.is_volatile)
+          return false;
+        if (uses.is_needed_after[value] != 0 &&
+            results.emplace_back(value, evolution.terms_of(value)).second.empty())
+          return false;
+      }
+    }
+  }
+  const std::optional<Value> rounds = evolution.rounds_back();
+  if (!rounds) return false;
+  for (const auto& [value, terms] : results) graph.replace(value, evolution.value_in_round(terms, *rounds));
+  graph.set_jump(evolution.preheader, graph[evolution.back.from].edges[1 - evolution.back.number]);
+  return true;
+}
+
+void set_test(Evolution& evolution, Op op, Value tested, Value limit) {
+  Graph& graph = evolution.out.graph;
+  const Type type = graph.type_of(tested);
+  const Op taken = evolution.back.number == 0 ? op : *negated(op, type);
+  const Value test =
+      graph.add({.op = taken, .type = Type::i32, .source = type, .in = {index(tested), index(limit)}});
+  graph.insert_at_end(evolution.back.from, test);
+  graph[graph[evolution.back.from].code.back()].in[0] = index(test);
+}
+
+/// The loop then counts at the width of its addresses.
+bool widen_counter(Evolution& evolution, const Values& code, Type pointer) {
+  Graph& graph = evolution.out.graph;
+  if (!evolution.counter || !evolution.counter->exact_under) return false;
+  const Counter& counter = *evolution.counter;
+  const Op extend = *counter.exact_under;
+  const auto is_extension = [&](Value value) {
+    return graph.is(value, extend) && graph.type_of(value) == pointer &&
+           (graph.operand(value, 0) == counter.parameter || graph.operand(value, 0) == counter.next);
+  };
+  if (std::ranges::none_of(code, is_extension)) return false;
+
+  const auto [wide, next] = evolution.add_counter(evolution.out.convert(extend, pointer, counter.start),
+                                                  graph.integer(pointer, counter.step));
+  for (const Value value : code) {
+    if (is_extension(value)) graph.replace(value, graph.operand(value, 0) == counter.next ? next : wide);
+  }
+  set_test(evolution, counter.op, next, evolution.out.convert(extend, pointer, counter.limit));
+  const Type narrow = graph.type_of(counter.parameter);
+  const Value truncated =
+      graph.add({.op = Op::trunc, .type = narrow, .source = pointer, .in = {index(wide)}});
+  graph[evolution.loop.header].code.insert(graph[evolution.loop.header].code.begin(), truncated);
+  graph.replace(counter.parameter, truncated);
+  graph[counter.next] = {.op = Op::trunc, .type = narrow, .source = pointer, .in = {index(next)}};
+  return true;
+}
+
+bool count_multiples(Evolution& evolution, const Values& code) {
+  Graph& graph = evolution.out.graph;
+  std::vector<std::pair<Value, Terms>> multiples;
+  for (const Value value : code) {
+    if (!graph.is(value, Op::mul) || multiples.size() == added_counter_limit) continue;
+    if (Terms terms = evolution.terms_of(value); terms.size() == 2)
+      multiples.emplace_back(value, std::move(terms));
+  }
+  for (const auto& [value, terms] : multiples)
+    graph.replace(value, evolution.add_counter(terms[0], terms[1]).first);
+  return !multiples.empty();
+}
+
+/// Another counter takes over the test, if it cannot come round to its last value early.
+bool drop_counter(Evolution& evolution, const Uses& uses) {
+  Graph& graph = evolution.out.graph;
+  if (!evolution.counter) return false;
+  const Counter& counter = *evolution.counter;
+  if (uses.counts[counter.parameter] + uses.counts[counter.next] != 3 || is_inclusive(counter.op))
+    return false;
+  const Values& arguments = graph[evolution.back.from].edges[evolution.back.number].arguments;
+  for (std::size_t position = 0; position < arguments.size(); ++position) {
+    const Value parameter = graph[evolution.loop.header].parameters[position];
+    const Terms terms = evolution.terms_of(parameter);
+    const std::int64_t step = terms.size() == 2 ? graph.integer_of(terms[1]).value_or(0) : 0;
+    if (parameter == counter.parameter || step == 0 ||
+        bit_width(graph.type_of(parameter)) <
+            bit_width(graph.type_of(counter.parameter)) + std::countr_zero<std::uint64_t>(step)) {
+      continue;
+    }
+    const std::optional<Value> rounds = evolution.rounds_back();
+    if (!rounds) return false;
+    set_test(evolution, Op::ne, arguments[position],
+             evolution.out.with(Op::add, evolution.value_in_round(terms, *rounds), step));
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool close_loops(Graph& graph, Context&) {
+  const bool has_changed = change_loops(graph, close);
+  if (has_changed) remove_unreachable_blocks(graph);
+  return has_changed;
+}
+
+bool reduce_strength(Graph& graph, Context& context) {
+  return change_loops(graph, [&](Evolution& evolution, const PreparedLoops& prepared, const Uses& uses) {
+    Values all;
+    Values each_round;
+    for (const BlockId block : prepared.loops.blocks_of(evolution.loop)) {
+      const Values& code = graph[block].code;
+      all.insert(all.end(), code.begin(), code.end());
+      if (prepared.flow.dominates(block, evolution.back.from))
+        each_round.insert(each_round.end(), code.begin(), code.end());
+    }
+    // Across calls, one more value would cost a place in the frame.
+    const bool calls = std::ranges::any_of(all, [&](Value value) { return graph.is(value, Op::call); });
+    if (calls) return false;
+    const bool has_multiples = count_multiples(evolution, each_round);
+    return widen_counter(evolution, all, context.pointer()) || has_multiples || drop_counter(evolution, uses);
+  });
+}
+
+}  // namespace tessera::opt
