@@ -74,6 +74,14 @@ void Graph::add_dispatch() {
   blocks[dispatch].is_dispatch = true;
 }
 
+bool Graph::can_speculate(const Node& node) const {
+  if (!has(node.op, ir::partial) || is_float(node.type)) return is_pure(node.op);
+  if (info(node.op).operand_count == 1) return false;
+  const std::int64_t right = integer_of(node.operand(1)).value_or(-1);
+  const bool is_shift = node.op == Op::shl || node.op == Op::shr || node.op == Op::sar;
+  return is_shift ? right >= 0 && right < bit_width(node.type) : right != 0 && right != -1;
+}
+
 Value Graph::add(const Node& node) {
   if (is_floating(node.op)) {
     const auto [entry, is_new] = floating_.try_emplace(node, source.nodes.next_id());

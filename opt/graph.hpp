@@ -48,10 +48,8 @@ constexpr bool is_pure(Op op) {
   return (info(op).properties & (ir::pinned | ir::effect | ir::reads)) == 0;
 }
 
-/// Whether it is pure and can run where it did not. No machine traps on a wide shift or on counting the bits
-/// of 0.
-constexpr bool can_speculate(Op op) {
-  return is_pure(op) && op != Op::div && op != Op::rem && op != Op::udiv && op != Op::urem;
+constexpr bool is_slow(Op op) {
+  return op == Op::mul || op == Op::div || op == Op::udiv || op == Op::rem || op == Op::urem;
 }
 
 struct NodeHash {
@@ -82,6 +80,8 @@ class Graph {
     const Node& node = (*this)[value];
     return node.op == Op::constant && is_integer(node.type) ? std::optional(node.integer()) : std::nullopt;
   }
+  /// Whether the node is pure and has a result for any values of its operands, so that it can run anywhere.
+  bool can_speculate(const Node& node) const;
   std::span<Value> list(const Node& node) {
     return {source.lists.data() + node.list_start(), node.list_size()};
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "api/compile.hpp"
 #include "cli/target_test/harness.hpp"
 #include "cli/target_test/values.hpp"
 #include "codegen/back_end.hpp"
@@ -161,6 +162,7 @@ void Compiler::compile(ir::Module module, const CompileRequest& request, Compile
       symbol.linkage = ir::Linkage::internal;
     }
   }
+  if (request.optimises) optimise(module, target_, {});
   Recorder recorder(described_, target_, module, request, compiled);
   try {
     BothWriters writers(target_, module, request.is_harness);

@@ -36,6 +36,7 @@ struct CompileRequest {
   std::span<const Case> cases{};
   bool is_harness = true;
   bool lists = false;
+  bool optimises = false;
 };
 
 /// Runs the back end, for any thread, and notes the rules that it uses.

@@ -68,7 +68,7 @@ class Planner {
     const std::uint64_t order_seed = random_.bits();
     for (unsigned count = 0, misses = 0; misses < patience; ++misses) {
       std::optional<Term> tree = maker_.containing(production);
-      if (!tree || tree->is(Op::ret) || tree->is(Op::trap)) continue;
+      if (!tree || tree->is(Op::ret) || tree->is(Op::trap) || tree->is(Op::tail_call)) continue;
       const bool is_transfer = (tree->is(Op::jump) || tree->is(Op::branch)) &&
                                grammar_.rule_of(production).nonterminal == codegen::statement_nonterminal;
       Case test{std::move(*tree), production.rule, order_seed, count};

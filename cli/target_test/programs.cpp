@@ -94,12 +94,17 @@ ProgramVerdict examine_program(const fs::path& source, const Target& target, Com
     if ((!target.has_c_library && imports_a_library(module)) || uses_foreign_floats(module, target)) {
       return {ProgramVerdict::skipped};
     }
-    Compiled compiled;
-    compiler.compile(std::move(module), {.is_harness = false}, compiled);
     const std::string expected = read_file(fs::path(source).replace_extension(".expected"));
-    const std::string actual = toolchain.output_of(compiled);
-    if (actual != expected) return {ProgramVerdict::failed, first_difference(expected, actual)};
-    return {ProgramVerdict::passed, "", compiled.rules()};
+    Rules rules;
+    for (const bool optimises : {false, true}) {
+      Compiled compiled;
+      compiler.compile(module, {.is_harness = false, .optimises = optimises}, compiled);
+      const std::string actual = toolchain.output_of(compiled);
+      if (actual != expected)
+        return {ProgramVerdict::failed, (optimises ? "at -O2, " : "") + first_difference(expected, actual)};
+      rules.merge(compiled.rules());
+    }
+    return {ProgramVerdict::passed, "", rules};
   } catch (const ReportedError&) {
     return {ProgramVerdict::failed, "it does not compile"};
   } catch (const Trouble& trouble) {

@@ -19,8 +19,8 @@ Arm arm_of(const Graph& graph, const Flow& flow, const Edge& edge) {
   const Block& block = graph[edge.target];
   const auto is_cheap = [&](Value value) {
     const Node& node = graph[value];
-    return node.op == Op::jump ||
-           (can_speculate(node.op) && node.op != Op::mul && is_integer(node.type) && !is_float(node.source));
+    return node.op == Op::jump || (graph.can_speculate(node) && !is_slow(node.op) && is_integer(node.type) &&
+                                   !is_float(node.source));
   };
   if (flow.incoming(edge.target).size() != 1 || !block.parameters.empty() ||
       block.code.size() > arm_size_limit + 1 || !std::ranges::all_of(block.code, is_cheap)) {

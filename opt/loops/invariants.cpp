@@ -64,7 +64,8 @@ class Hoister {
         graph_.source.for_each_operand(node, [&](Value operand) {
           is_invariant = is_invariant && prepared_.is_invariant(operand, loop);
         });
-        if (!is_invariant || !can_move(node, summary, is_certain) || (summary.calls && is_cheap(node)))
+        // Few registers survive a call, and reading a value back from the frame costs as much as most.
+        if (!is_invariant || !can_move(node, summary, is_certain) || (summary.calls && !is_slow(node.op)))
           return false;
         graph_.insert_at_end(preheader, value);
         prepared_.homes[value] = preheader;
@@ -74,19 +75,13 @@ class Hoister {
   }
 
   bool can_move(const Node& node, const Summary& summary, bool is_certain) const {
-    if (is_pure(node.op)) return can_speculate(node.op) || is_certain;
+    if (is_pure(node.op)) return graph_.can_speculate(node) || is_certain;
     if (node.op != Op::load || node.access.is_volatile) return false;
     const Area area = aliases_.area_of(node);
     if (!is_certain && !aliases_.is_readable(area)) return false;
     return summary.writes.size() <= write_limit && std::ranges::none_of(summary.writes, [&](Value write) {
              return aliases_.may_change(graph_[write], area);
            });
-  }
-
-  /// Few registers survive a call, and reading it back from the frame would cost as much.
-  static bool is_cheap(const Node& node) {
-    return node.op != Op::mul && node.op != Op::div && node.op != Op::udiv && node.op != Op::rem &&
-           node.op != Op::urem;
   }
 
   Graph& graph_;

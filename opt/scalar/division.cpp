@@ -94,7 +94,7 @@ bool divide_by_constants(Graph& graph, Context& context) {
   for (Block& block : graph.blocks) {
     for (const Value value : block.code) {
       const Node node = graph[value];
-      const bool divides = is_pure(node.op) && !can_speculate(node.op);
+      const bool divides = is_slow(node.op) && node.op != Op::mul;
       const std::optional<std::int64_t> divisor = divides ? graph.integer_of(node.operand(1)) : std::nullopt;
       Value result = divisor
                          ? Divider(out, context, node.operand(0), node.op == Op::div || node.op == Op::rem)
