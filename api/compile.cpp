@@ -30,7 +30,8 @@ std::string compile(ir::Module module, const Target& target, const CompileOption
   const auto writer = options.output == Output::object ? codegen::make_object_writer(target, module)
                                                        : codegen::make_assembly_writer(target, module);
   codegen::BackEnd(target, module,
-                   {options.matcher, options.for_shared_library, options.time_report, options.observer})
+                   {options.matcher, options.for_shared_library, options.time_report, options.observer,
+                    options.runs_peephole, options.aligns_loops})
       .write_module(*writer);
   const PhaseTimer timer(options.time_report, "emit");
   return writer->finish();

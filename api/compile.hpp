@@ -32,6 +32,9 @@ struct CompileOptions {
   bool for_shared_library = false;
   TimeReport* time_report = nullptr;
   codegen::Observer* observer = nullptr;
+  /// These two are for functions that the optimiser has seen.
+  bool runs_peephole = true;
+  bool aligns_loops = true;
 };
 
 /// The contents of an ELF object or of an assembly file. `module` passes `verify`. Throws `InputError` if it

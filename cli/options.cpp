@@ -67,6 +67,16 @@ const std::string& pass_named(const std::string& name) {
   throw UsageError(fmt::format("there is no pass '{}'; the passes are {}", name, fmt::join(names, ", ")));
 }
 
+void disable_pass(Options& options, const std::string& name) {
+  if (name == "peephole") {
+    options.back_end.runs_peephole = false;
+  } else if (name == "align-loops") {
+    options.back_end.aligns_loops = false;
+  } else {
+    options.optimiser.disabled_passes.insert(pass_named(name));
+  }
+}
+
 /// The starts of the `-f` and `-m` flags that only permit something, or ask for what Tessera does anyway.
 constexpr auto harmless_flags = std::to_array<std::string_view>({
     "-fPIE",
@@ -188,8 +198,7 @@ constexpr auto common_flags = std::to_array<Flag>({
      [](Options& options, Value level) { options.optimiser.level = level_named(level); }},
     {"print-after", "PASS", "print each function's IR after the optimiser's pass",
      [](Options& options, Value name) { options.optimiser.printed_passes.insert(pass_named(name)); }},
-    {"disable-pass", "PASS", "leave out the optimiser's pass",
-     [](Options& options, Value name) { options.optimiser.disabled_passes.insert(pass_named(name)); }},
+    {"disable-pass", "PASS", "leave out the optimiser's pass, 'peephole' or 'align-loops'", disable_pass},
     {",g", "[LEVEL]", "record source positions in the IR; objects get no debug information",
      [](Options& options, Value level) { options.c.records_positions = level != "0"; }},
     {",w", nullptr, "print no warnings", [](Options& options, Value) { options.silences_warnings = true; }},
@@ -357,6 +366,7 @@ std::optional<Options> parse_options(const Words& arguments, Driver driver, cons
   const bool interprets = std::ranges::count(given, "interpret", &po::option::string_key) > 0;
   if (driver == Driver::run && !interprets) options.optimiser.level = opt::Level::full;
   for (const po::option& option : given) apply(option, flags, options);
+  if (options.optimiser.level < opt::Level::full) options.back_end.aligns_loops = false;
   options.c.keeps_hints = options.optimiser.level != opt::Level::none;
   options.c.preprocess.system_folders.push_back(own_headers());
   if (std::none_of(options.inputs.begin(), options.inputs.end(),

@@ -6,6 +6,7 @@ tessera_component(codegen
           select/coverage.cpp select/selector.cpp
           allocate/global_allocator.cpp allocate/lifetimes.cpp allocate/live_range.cpp
           allocate/local_allocator.cpp allocate/pressure.cpp allocate/splitter.cpp
+          peephole/jumps.cpp peephole/peephole.cpp
           emit/assembly_writer.cpp emit/elf.cpp emit/encoder.cpp emit/object_writer.cpp emit/printer.cpp
           emit/writer.cpp
   USES tessera_ir)

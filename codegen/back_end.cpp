@@ -12,6 +12,8 @@ BackEnd::BackEnd(const Target& target, ir::Module& module, const BackEndOptions&
       module_(module),
       time_report_(options.time_report),
       observer_(options.observer),
+      runs_peephole_(options.runs_peephole),
+      aligns_loops_(options.aligns_loops),
       symbols_(module, options.for_shared_library),
       selector_(target, function_, options.matcher, options.observer) {
   if (module.layout != target.info.layout) {
@@ -49,6 +51,10 @@ void BackEnd::compile(ir::Function& function, Writer& writer) {
   step("allocate", [&] { allocate_registers(); });
   step("frame", [&] { add_frame(); });
   if (observer_ != nullptr) observer_->on_finished(function_);
+  if (runs_peephole_ && function_.is_optimised()) {
+    const auto is_volatile = [](const ir::Node& node) { return node.access.is_volatile; };
+    step("peephole", [&] { peephole_.run(std::ranges::any_of(function.nodes, is_volatile), aligns_loops_); });
+  }
   step("emit", [&] { writer.add(function_); });
 }
 

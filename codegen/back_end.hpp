@@ -7,6 +7,7 @@
 #include "codegen/emit/writer.hpp"
 #include "codegen/lower/lowering.hpp"
 #include "codegen/observer.hpp"
+#include "codegen/peephole/peephole.hpp"
 #include "support/time_report.hpp"
 
 namespace tessera::codegen {
@@ -16,6 +17,9 @@ struct BackEndOptions {
   bool for_shared_library = false;
   TimeReport* time_report = nullptr;
   Observer* observer = nullptr;
+  /// These two are for functions that the optimiser has seen.
+  bool runs_peephole = true;
+  bool aligns_loops = true;
 };
 
 /// Takes one module from IR to instructions, a function at a time and in the same buffers. It uses the module
@@ -38,6 +42,8 @@ class BackEnd {
   ir::Module& module_;
   TimeReport* time_report_;
   Observer* observer_;
+  bool runs_peephole_;
+  bool aligns_loops_;
 
   Symbols symbols_;
   Coverage coverage_{target_};
@@ -52,6 +58,7 @@ class BackEnd {
   Lifetimes lifetimes_;
   GlobalAllocator global_allocator_{target_, function_, lifetimes_, preserved_};
   LocalAllocator local_allocator_{target_, function_, lifetimes_, forest_, selector_};
+  Peephole peephole_{target_, module_, function_, observer_};
   std::vector<Instruction> body_;
   std::vector<Instruction> epilogue_;
 };

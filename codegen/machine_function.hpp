@@ -3,6 +3,7 @@
 // the order in which the rule's action reads them. No condition flag lives from one instruction to the next.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -22,6 +23,17 @@ struct Form {
 
   std::int64_t size() const { return byte_width(type); }
   std::int64_t source_size() const { return byte_width(source); }
+};
+
+/// A nested form is one of its instruction's values.
+inline Form form_in(std::int64_t value) {
+  return std::bit_cast<Form>(static_cast<std::uint32_t>(value));
+}
+
+/// The values of an instruction that a peephole rule made: one for each of the two that it stands for.
+struct OperandPlaces {
+  std::uint32_t first_register;
+  std::uint32_t first_value;
 };
 
 /// A symbol or a slot, and an offset from it, as one operand.
@@ -69,6 +81,7 @@ struct MachineBlock {
   Label label;
   std::uint32_t first = 0;
   std::uint32_t end = 0;
+  bool is_aligned = false;  ///< As a loop's head.
 };
 
 struct Edge {

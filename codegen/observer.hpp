@@ -16,8 +16,10 @@ class Observer {
   virtual void on_production(const ir::Production&) {}
   /// After the instructions of each root of the forest that `on_trees` gave.
   virtual void on_root(const Root&, const MachineFunction&) {}
-  /// With its registers and its frame, just before it is written.
+  /// With its registers and its frame, before the peephole pass.
   virtual void on_finished(const MachineFunction&) {}
+  /// For each use of a peephole rule.
+  virtual void on_peephole(unsigned /*rule*/) {}
 };
 
 }  // namespace tessera::codegen

@@ -11,6 +11,7 @@
 #include "codegen/calling_convention.hpp"
 #include "codegen/frame.hpp"
 #include "codegen/matcher.hpp"
+#include "ir/peephole.hpp"
 #include "ir/production.hpp"
 #include "ir/target_info.hpp"
 
@@ -61,6 +62,7 @@ struct Spelling {
   std::string_view object = "\t.type {0}, %object";
   std::string_view end = "\t.size {0}, . - {0}";
   std::string_view align = "\t.balign {0}";
+  std::string_view loop_align = "\t.balign {0},,{1}";
   std::string_view bytes = "\t.byte {0}";
   std::string_view zeros = "\t.zero {0}";
   std::string_view address = "\t.{1}byte {0}";
@@ -107,6 +109,10 @@ struct Target {
   bool allows_unaligned_access = false;
   unsigned stack_alignment = 16;
   unsigned function_alignment = 4;
+  unsigned loop_alignment = 1;
+  unsigned loop_padding_limit = 63;
+  /// Those of 1 to 8 bytes, or 0 for a size that has none.
+  std::array<std::uint64_t, 8> no_ops{};
   Spelling spelling;
   ElfInfo elf;
 
@@ -117,6 +123,9 @@ struct Target {
   Matcher matcher;
   const Production* productions = nullptr;
   const OperandSpec* operand_specs = nullptr;
+  std::span<const ir::RuleTraits> rule_traits;
+  /// An instruction that one of them made has a rule's number past those of `rule_traits`.
+  std::span<const ir::PeepholeRule> peepholes;
   /// Each runs the action of the form's rule. A description without encodings has no `encode`.
   std::function<void(Printer&, Form)> print;
   std::function<void(Encoder&, Form)> encode;
@@ -125,6 +134,9 @@ struct Target {
 
   std::function<std::unique_ptr<Frame>()> make_frame;
   std::function<std::unique_ptr<CallingConvention>(Forest&)> make_calling_convention;
+
+  /// A function's start is all that is known to be aligned.
+  unsigned block_alignment() const { return std::min(loop_alignment, function_alignment); }
 
   void add_class(unsigned nonterminal, Storage storage, const std::vector<ir::Type>& types,
                  const std::vector<unsigned>& order);

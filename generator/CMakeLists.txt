@@ -1,6 +1,7 @@
 tessera_component(generator
   SOURCES action_writer.cpp chains.cpp cpp_expressions.cpp dp_writer.cpp generate.cpp leaf_classes.cpp
-          normal_form.cpp production_tables.cpp states.cpp table_layout.cpp tables_writer.cpp target_writer.cpp
+          normal_form.cpp peephole_tables.cpp production_tables.cpp rewrite_matcher.cpp rewrite_writer.cpp
+          states.cpp table_layout.cpp tables_writer.cpp target_writer.cpp
           analysis/labeller.cpp burg/interface_writer.cpp burg/matcher_writer.cpp standalone/header_writer.cpp
   USES tessera_mdesc)
 

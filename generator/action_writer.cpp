@@ -16,10 +16,10 @@ class ActionWriter {
 
   void write(std::string_view space, std::string_view output_type, CppText& out) {
     std::vector<std::string> actions;
-    for (unsigned number = 0; number < grammar_.rules.size(); ++number) {
+    for (unsigned number = 0; number < grammar_.rules.size() + grammar_.peepholes.size(); ++number) {
       write_rule(number);
       const bool is_operand =
-          grammar_.nonterminals[grammar_.rules[number].nonterminal].kind == Nonterminal::Kind::operand;
+          grammar_.nonterminals[grammar_.any_rule(number).nonterminal].kind == Nonterminal::Kind::operand;
       actions.push_back(is_operand ? "nullptr" : fmt::format("rule{}", number));
     }
 
@@ -71,6 +71,8 @@ class ActionWriter {
       case Operand::Kind::target: return "out.next_label()";
       case Operand::Kind::size: return rule.is_sized_by_source ? "form.source_size()" : "form.size()";
       case Operand::Kind::source_size: return "form.source_size()";
+      case Operand::Kind::earlier_step: return "out.open_earlier()";
+      case Operand::Kind::later_step: return "out.open_later()";
       default: break;
     }
     const Nonterminal& nonterminal = grammar_.nonterminals[operand.nonterminal];
@@ -83,7 +85,7 @@ class ActionWriter {
   }
 
   void write_rule(unsigned number) {
-    const mdesc::Rule& rule = grammar_.rules[number];
+    const mdesc::Rule& rule = grammar_.any_rule(number);
     rules_.line("inline {} rule{}([[maybe_unused]] Out& out, [[maybe_unused]] Form form) {{",
                 cpp_type(grammar_.nonterminals[rule.nonterminal].value, grammar_), number);
     std::vector<std::string> locals;

@@ -1,6 +1,7 @@
 #include "generator/generate.hpp"
 
 #include "generator/burg/writers.hpp"
+#include "generator/rewrite_writer.hpp"
 #include "generator/standalone/header_writer.hpp"
 #include "generator/writers.hpp"
 
@@ -74,6 +75,8 @@ std::string generate(const mdesc::Grammar& grammar, const SourceFile& descriptio
                         fmt::format("this rule costs more than -maxcost={}", *options.max_cost));
   }
   diagnostics.stop_on_errors();
+
+  if (!grammar.rewrites.empty()) return write_rewriter(grammar, match_rewrites(grammar, diagnostics));
 
   std::optional<TableLayout> tables;
   if (options.matcher == MatcherKind::tables) {

@@ -1,3 +1,4 @@
+#include "generator/peephole_tables.hpp"
 #include "generator/production_tables.hpp"
 #include "generator/writers.hpp"
 
@@ -23,6 +24,24 @@ void write_productions(const mdesc::Grammar& grammar, CppText& out) {
   }
   out.array("OperandSpec", "operand_specs", specs);
   out.array("Production", "productions", productions);
+}
+
+void write_peepholes(const mdesc::Grammar& grammar, CppText& out) {
+  const PeepholeTables tables = tabulate_peepholes(grammar);
+  std::vector<std::string> traits;
+  traits.reserve(tables.traits.size());
+  for (const ir::RuleTraits& rule : tables.traits) {
+    traits.push_back(fmt::format("{{ir::RuleTraits::Kind({}), {}, {{{:#x}U}}, {{{:#x}U}}}}", +rule.kind,
+                                 rule.production, fmt::join(rule.steps, "U, "), fmt::join(rule.inner_steps, "U, ")));
+  }
+  std::vector<std::string> rules;
+  rules.reserve(tables.rules.size());
+  for (const ir::PeepholeRule& rule : tables.rules) {
+    rules.push_back(fmt::format("{{ir::PeepholeRule::Relation({}), {}, {{{}}}}}", +rule.relation,
+                                rule.touches_memory, fmt::join(rule.has_inner_step, ", ")));
+  }
+  out.array("ir::RuleTraits", "rule_traits", traits);
+  out.array("ir::PeepholeRule", "peepholes", rules);
 }
 
 void write_registers(const mdesc::Grammar& grammar, CppText& out) {
@@ -88,6 +107,7 @@ void write_target_declarations(const mdesc::Grammar& grammar, CppText& out) {
 
 void write_target(const mdesc::Grammar& grammar, const SourceFile& description, CppText& out) {
   write_productions(grammar, out);
+  write_peepholes(grammar, out);
   write_registers(grammar, out);
   out.line("inline Target make_target() {{\n  Target target;");
   out.line("  target.description_name = {};", string_literal(description.name));
@@ -103,6 +123,8 @@ void write_target(const mdesc::Grammar& grammar, const SourceFile& description, 
   out.line("  target.matcher = make_matcher();");
   out.line("  target.productions = productions;");
   out.line("  target.operand_specs = operand_specs;");
+  out.line("  target.rule_traits = {{rule_traits, {}}};", grammar.rules.size());
+  out.line("  target.peepholes = {{peepholes, {}}};", grammar.peepholes.size());
   out.line("  target.print = [](Printer& out, Form form) {{ printer::actions[form.rule](out, form); }};");
   if (grammar.has_encodings)
     out.line("  target.encode = [](Encoder& out, Form form) {{ encoder::actions[form.rule](out, form); }};");

@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <functional>
 #include <set>
 
 #include "mdesc/check_burg.hpp"
+#include "mdesc/check_peephole.hpp"
+#include "mdesc/check_rewrite.hpp"
 #include "mdesc/check_rule.hpp"
 #include "mdesc/grammar.hpp"
 #include "mdesc/productions.hpp"
@@ -84,8 +87,15 @@ class DescriptionChecker {
     if (!grammar_.is_machine) attempt([&] { declare_left_sides(); });
     diagnostics_.stop_on_errors();
 
-    for (const syntax::Loop& loop : source_.loops) attempt([&] { unroll_loop(loop, 0, {}); });
-    diagnostics_.stop_on_errors();
+    check_all(&syntax::Loop::rules, [&](const syntax::Rule& rule, const Scope& rows) {
+      check_rule(rule, rows, names_, expressions_, grammar_);
+    });
+    check_all(&syntax::Loop::peepholes, [&](const syntax::Peephole& rule, const Scope& rows) {
+      grammar_.peepholes.push_back(check_peephole(rule, rows, names_, expressions_, grammar_));
+    });
+    check_all(&syntax::Loop::rewrites, [&](const syntax::Rewrite& rule, const Scope& rows) {
+      grammar_.rewrites.push_back(check_rewrite(rule, rows, names_, expressions_));
+    });
     attempt([&] { check_whole(); });
     diagnostics_.stop_on_errors();
     return std::move(grammar_);
@@ -259,18 +269,26 @@ class DescriptionChecker {
     return id;
   }
 
-  void unroll_loop(const syntax::Loop& loop, std::size_t level, const Scope& rows) {
-    const Location location =
-        loop.rules.empty() ? loop.tables[0].location : loop.rules[0].pattern.name.location;
-    if (++rounds_ > production_limit || grammar_.productions.size() > production_limit) {
-      diagnostics_.fatal(location,
+  /// Checks the rules of one kind, for each row of the loops around them.
+  template <class Source, class Check>
+  void check_all(std::vector<Source> syntax::Loop::*rules, const Check& check_one) {
+    for (const syntax::Loop& loop : source_.loops) {
+      if ((loop.*rules).empty()) continue;
+      const auto check_row = [&](const Scope& rows) {
+        for (const Source& rule : loop.*rules) attempt([&] { check_one(rule, rows); });
+      };
+      attempt([&] { unroll_loop(loop, 0, {}, check_row); });
+    }
+    diagnostics_.stop_on_errors();
+  }
+
+  void unroll_loop(const syntax::Loop& loop, std::size_t level, const Scope& rows,
+                   const std::function<void(const Scope&)>& check_row) {
+    if (++rounds_ > production_limit || grammar_.productions.size() + grammar_.rewrites.size() > production_limit) {
+      diagnostics_.fatal(loop.location,
                          fmt::format("a description expands to at most {} rules", production_limit));
     }
-    if (level == loop.tables.size()) {
-      for (const syntax::Rule& rule : loop.rules)
-        attempt([&] { check_rule(rule, rows, names_, expressions_, grammar_); });
-      return;
-    }
+    if (level == loop.tables.size()) return check_row(rows);
     const syntax::Table& table = *names_.tables.get(loop.tables[level]);
     for (const syntax::Row& row : table.rows) {
       Scope inner = rows;
@@ -279,11 +297,15 @@ class DescriptionChecker {
         if (inner.cells.emplace(name, &row.cells[column]).second) continue;
         fail(loop.tables[level].location, "two tables of this loop have a column named '{}'", name);
       }
-      unroll_loop(loop, level + 1, inner);
+      unroll_loop(loop, level + 1, inner, check_row);
     }
   }
 
   void check_whole() const {
+    if (!grammar_.rewrites.empty()) {
+      if (!grammar_.is_machine && grammar_.rules.empty()) return;
+      fail(grammar_.rewrites[0].location, "'rewrite' rules need a description of their own");
+    }
     if (source_.loops.empty() || grammar_.productions.empty())
       fail(file_.start, "this description has no rules");
     if (grammar_.productions.size() > production_limit) {

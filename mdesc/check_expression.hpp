@@ -57,4 +57,12 @@ inline Expression literal(std::int64_t number) {
   return {.kind = Expression::Kind::number, .type = {ValueType::integer}, .number = number};
 }
 
+/// The condition that a leaf has this value.
+inline Expression leaf_equals(std::int64_t number) {
+  return {.kind = Expression::Kind::primitive,
+          .type = {ValueType::integer},
+          .operands = {local(0, {ValueType::integer}), literal(number)},
+          .primitive = find_primitive("==", 2)};
+}
+
 }  // namespace tessera::mdesc

@@ -195,11 +195,10 @@ void PatternChecker::bind_leaf(Pattern& leaf, const syntax::Pattern& source,
   if (!kind || (is_number && kind != Operand::Kind::constant)) {
     fail(value.location, "'{}' has no such value to match", source.name.text);
   }
+  if (!is_number && value.kind != syntax::Expression::Kind::name)
+    fail(value.location, "only the result of a 'rewrite' can compute a constant");
   if (is_number) {
-    leaf.conditions.push_back({.kind = Expression::Kind::primitive,
-                               .type = {ValueType::integer},
-                               .operands = {local(0, {ValueType::integer}), literal(value.number)},
-                               .primitive = find_primitive("==", 2)});
+    leaf.conditions.push_back(leaf_equals(value.number));
     return;
   }
   leaf.operand = bind({value.location, value.text}, *kind);

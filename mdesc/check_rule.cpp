@@ -28,7 +28,7 @@ class RuleChecker {
       if (clause.keyword.text == "temp") add_temporary(clause);
     }
     if (grammar_.is_machine) add_implicit_operands(pattern);
-    for (unsigned operand = 0; operand < rule_.operands.size(); ++operand) expose(operand);
+    for (unsigned operand = 0; operand < rule_.operands.size(); ++operand) expose(operand, rule_, grammar_, scope_);
 
     for (const syntax::Clause& clause : source_.clauses) check_clause(clause);
     check_action();
@@ -76,26 +76,13 @@ class RuleChecker {
     patterns_.bind({rule_.location, "size"}, Kind::size);
   }
 
-  /// Lets guards and the action name the operand, if it has a value.
-  void expose(unsigned number) {
-    const Operand& operand = rule_.operands[number];
-    ValueType type{ValueType::integer};
-    if (operand.kind == Kind::symbol) type = {ValueType::symbol};
-    if (operand.kind == Kind::target) type = {ValueType::label};
-    if (operand.kind == Kind::result || operand.kind == Kind::subtree || operand.kind == Kind::temporary) {
-      const Nonterminal& nonterminal = grammar_.nonterminals[operand.nonterminal];
-      if (nonterminal.kind == Nonterminal::Kind::registers) type = {ValueType::reg};
-      if (!nonterminal.is_allocated()) type = nonterminal.value;
-    }
-    scope_.locals[operand.name] = type.is_output() ? Expression{} : local(number, type);
-  }
-
   void check_clause(const syntax::Clause& clause) {
     const std::string& keyword = clause.keyword.text;
     if (keyword == "cost") return set_cost(*clause.value);
     if (keyword == "if") return add_guard(*clause.value);
     if (keyword == "tie") return tie(clause.words[0], clause.words[1]);
     if (keyword == "fix") return fix(clause.words[0], clause.words[1]);
+    if (keyword == "role") return rule_.roles.push_back(scope_.resolve(clause.words[0]).text);
     if (keyword == "early") {
       expect_result(clause.words[0]);
       rule_.has_early_result = true;
@@ -190,13 +177,7 @@ class RuleChecker {
     if (!grammar_.is_machine) {
       if (source_.action) name_action(*source_.action);
     } else if (source_.action) {
-      rule_.action = expressions_.check_action(*source_.action, scope_, left().value);
-      for (const std::string_view service : {"offset", "here", "distance"}) {
-        if (!prints_with(service, rule_.action, grammar_.functions)) continue;
-        if (service != "distance" || !grammar_.has_encodings)
-          fail(source_.action->location, "'{}' can be used only after 'enc'", service);
-        grammar_.prints_by_distance = true;
-      }
+      rule_.action = check_output(*source_.action, scope_, left().value, expressions_, grammar_);
     } else if (!left().value.is_output()) {
       fail(rule_.location, "this rule must give the value of '{}', after '=>'", left().name);
     }
@@ -213,6 +194,31 @@ class RuleChecker {
 };
 
 }  // namespace
+
+  void expose(unsigned number, const Rule& rule, const Grammar& grammar, Scope& scope) {
+    const Operand& operand = rule.operands[number];
+    ValueType type{ValueType::integer};
+    if (operand.kind == Kind::symbol) type = {ValueType::symbol};
+    if (operand.kind == Kind::target) type = {ValueType::label};
+    if (operand.kind == Kind::result || operand.kind == Kind::subtree || operand.kind == Kind::temporary) {
+      const Nonterminal& nonterminal = grammar.nonterminals[operand.nonterminal];
+      if (nonterminal.kind == Nonterminal::Kind::registers) type = {ValueType::reg};
+      if (!nonterminal.is_allocated()) type = nonterminal.value;
+    }
+    scope.locals[operand.name] = type.is_output() ? Expression{} : local(number, type);
+  }
+
+Expression check_output(const syntax::Expression& source, const Scope& scope, ValueType wanted,
+                        ExpressionChecker& expressions, Grammar& grammar) {
+  Expression action = expressions.check_action(source, scope, wanted);
+  for (const std::string_view service : {"offset", "here", "distance"}) {
+    if (!prints_with(service, action, grammar.functions)) continue;
+    if (service != "distance" || !grammar.has_encodings)
+      fail(source.location, "'{}' can be used only after 'enc'", service);
+    grammar.prints_by_distance = true;
+  }
+  return action;
+}
 
 void check_rule(const syntax::Rule& source, const Scope& rows, const Names& names,
                 ExpressionChecker& expressions, Grammar& grammar) {

@@ -10,4 +10,10 @@ namespace tessera::mdesc {
 void check_rule(const syntax::Rule& source, const Scope& rows, const Names& names,
                 ExpressionChecker& expressions, Grammar& grammar);
 
+/// Lets guards and the action name the rule's operand, if it has a value.
+void expose(unsigned number, const Rule& rule, const Grammar& grammar, Scope& scope);
+/// Checks an action of a machine, and notes whether its text depends on `distance`.
+Expression check_output(const syntax::Expression& source, const Scope& scope, ValueType wanted,
+                        ExpressionChecker& expressions, Grammar& grammar);
+
 }  // namespace tessera::mdesc

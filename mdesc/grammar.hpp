@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "ir/peephole.hpp"
 #include "ir/terminal.hpp"
 #include "mdesc/expression.hpp"
+#include "mdesc/rewrite.hpp"
 #include "support/diagnostics.hpp"
 
 namespace tessera::mdesc {
@@ -81,6 +83,8 @@ struct Operand {
     target,
     size,
     source_size,
+    earlier_step,  ///< In a peephole rule: the operands after it are those of the earlier instruction.
+    later_step,
   };
 
   std::string name;
@@ -104,6 +108,20 @@ struct Rule {
   /// Outside a machine: the function of the user's that is its action, if it has one.
   std::string action_name{};
   unsigned external_number = 0;  ///< In iburg's format.
+  /// What peephole rules call it.
+  std::vector<std::string> roles{};
+};
+
+struct Peephole {
+  /// An instruction of one of `rules`. Its first form is of one of `inner_rules`, if there are any.
+  struct Step {
+    std::vector<unsigned> rules;
+    std::vector<unsigned> inner_rules{};
+  };
+
+  ir::PeepholeRule::Relation relation;
+  std::array<Step, 2> steps;  ///< The earlier one, and the later.
+  Rule rule;                  ///< Of the instruction that it makes.
 };
 
 struct Pattern {
@@ -172,10 +190,16 @@ struct Grammar {
   std::vector<Function> functions;  ///< Each stands after those that it calls.
   std::vector<Rule> rules;
   std::vector<Production> productions;
+  std::vector<Peephole> peepholes;  ///< Instructions number their rules after `rules`.
+  std::vector<Rewrite> rewrites;    ///< A description that has these has no other rules.
 
   ir::Terminal first_own_terminal() const { return is_machine ? ir::terminal_count : 0; }
   unsigned terminal_count() const { return first_own_terminal() + operators.size(); }
   const Rule& rule_of(const Production& production) const { return rules[production.rule]; }
+  /// By the number that an instruction has.
+  const Rule& any_rule(std::size_t number) const {
+    return number < rules.size() ? rules[number] : peepholes[number - rules.size()].rule;
+  }
 };
 
 /// Reads iburg's format if the file's name ends in `.brg`, or its text starts with `%`.

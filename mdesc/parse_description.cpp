@@ -15,7 +15,6 @@ BOOST_FUSION_ADAPT_STRUCT(tessera::mdesc::syntax::Definition, name, parameters, 
 BOOST_FUSION_ADAPT_STRUCT(tessera::mdesc::syntax::Values, name, values)
 BOOST_FUSION_ADAPT_STRUCT(tessera::mdesc::syntax::Row, location, cells)
 BOOST_FUSION_ADAPT_STRUCT(tessera::mdesc::syntax::Table, name, columns, rows)
-BOOST_FUSION_ADAPT_STRUCT(tessera::mdesc::syntax::Loop, tables, rules)
 
 namespace tessera::mdesc::syntax {
 namespace parser {
@@ -40,7 +39,7 @@ const auto lone_number = [](auto& context) {
   _val(context).leaf = std::move(_attr(context));
 };
 const auto pattern_def =
-    number[lone_number] | (*prefix[add_to(&Pattern::prefixes)] >> word[set(&Pattern::name)] >>
+    number[lone_number] | ('[' > expression[lone_number] > ']') | (*prefix[add_to(&Pattern::prefixes)] >> word[set(&Pattern::name)] >>
                            *('.' > word[add_to(&Pattern::types)]) >>
                            -(('(' > nested(pattern[add_to(&Pattern::operands)] >>
                                            *(',' > pattern[add_to(&Pattern::operands)])) > ')') |
@@ -59,15 +58,22 @@ const auto clause = named<Clause>("a clause", (clause_keyword("cost") > clause_v
                                                   (clause_keyword("tie") > clause_word > clause_word) |
                                                   (clause_keyword("fix") > clause_word > clause_word) |
                                                   (clause_keyword("early") > clause_word) |
+(clause_keyword("role") > clause_word) |
                                                   (clause_keyword("temp") > clause_word > ':' > clause_word) |
                                                   (clause_keyword("clobber") > items[set(&Clause::words)]));
 
 const auto action = named<Expression>("an action", ("=>" > expression) | (&keyword("asm") >> expression));
 const auto rule = named<Rule>("a rule", &prefix > pattern[set(&Rule::pattern)] >
                                             *clause[add_to(&Rule::clauses)] > -action[set(&Rule::action)]);
-const auto lone_rule = named<Loop>("a rule", rule[add_to(&Loop::rules)]);
-const auto loop =
-    named<Loop>("a loop", keyword("for") > words > '{' > *rule > named("a rule or '}'", x3::lit('}')));
+const auto rewrite = named<Rewrite>("a rule", keyword("rewrite") > pattern[set(&Rewrite::pattern)] >
+    -(keyword("if") > expression[set(&Rewrite::guard)]) > "=>" > pattern[set(&Rewrite::result)]);
+const auto peephole = named<Peephole>("a rule", keyword("peephole") > pattern[set(&Peephole::first)] >
+    word[set(&Peephole::relation)] > pattern[set(&Peephole::second)] >
+    -(keyword("if") > expression[set(&Peephole::guard)]) > action[set(&Peephole::action)]);
+
+const auto any_rule = rule[add_to(&Loop::rules)] | rewrite[add_to(&Loop::rewrites)] | peephole[add_to(&Loop::peepholes)];
+const auto loop = named<Loop>("a rule", here[set(&Loop::location)] >>
+    ((keyword("for") > words[set(&Loop::tables)] > '{' > *any_rule > named("a rule or '}'", x3::lit('}'))) | any_rule));
 
 // Declarations
 
@@ -107,7 +113,7 @@ const auto declaration = (keyword("machine") > word[add_to(&Description::machine
                          operands[add_to(&Description::operands)] | record[add_to(&Description::records)] |
                          definition[add_to(&Description::definitions)] | list[add_to(&Description::lists)] |
                          table[add_to(&Description::tables)] | loop[add_to(&Description::loops)] |
-                         lone_rule[add_to(&Description::loops)] | property[add_to(&Description::properties)];
+                         property[add_to(&Description::properties)];
 
 const auto whole_pattern =
     named<Pattern>("a tree", x3::eps > pattern > named("the end of the tree", x3::eoi));

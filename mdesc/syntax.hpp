@@ -54,7 +54,7 @@ struct Pattern {
   std::vector<Pattern> operands;
 };
 
-/// `cost`, `if`, `tie`, `fix`, `clobber`, `temp` or `early`, and what follows it.
+/// `cost`, `if`, `tie`, `fix`, `clobber`, `temp`, `early` or `role`, and what follows it.
 struct Clause {
   Word keyword;
   std::vector<Word> words;
@@ -67,9 +67,26 @@ struct Rule {
   std::optional<Expression> action;
 };
 
+struct Rewrite {
+  Pattern pattern;
+  std::optional<Expression> guard;
+  Pattern result;
+};
+
+struct Peephole {
+  Pattern first;
+  Word relation;
+  Pattern second;
+  std::optional<Expression> guard;
+  Expression action;
+};
+
 struct Loop {
+  Location location = Location::none;
   std::vector<Word> tables;
   std::vector<Rule> rules;
+  std::vector<Rewrite> rewrites;
+  std::vector<Peephole> peepholes;
 };
 
 /// `r8..r15`, or one name.

@@ -9,3 +9,8 @@ tessera_component(opt
           scalar/algebra.cpp scalar/dead_code.cpp scalar/division.cpp scalar/numbering.cpp scalar/sinking.cpp
           scalar/ssa.cpp
   USES tessera_ir tessera_ir_text)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+tessera_generate(${CMAKE_CURRENT_SOURCE_DIR}/algebra.mdesc ${generated}/algebra_rules.hpp)
+target_sources(tessera_opt PRIVATE ${generated}/algebra_rules.hpp)
+target_include_directories(tessera_opt SYSTEM PRIVATE ${generated})

@@ -15,6 +15,7 @@
 #include "generator/analysis/losers.hpp"
 #include "generator/analysis/structure.hpp"
 #include "generator/analysis/templates.hpp"
+#include "generator/rewrite_writer.hpp"
 
 namespace tessera::cli {
 namespace {
@@ -275,6 +276,11 @@ class Checker {
 }  // namespace
 
 std::string check_description(const DescribedTarget& described, Diagnostics& diagnostics) {
+  if (const mdesc::Grammar& grammar = described.grammar(); !grammar.rewrites.empty()) {
+    const generator::RewriteMatcher matcher = generator::match_rewrites(grammar, diagnostics);
+    return fmt::format("{}: {} rewrite rules, {} with their commuted forms, {} states\n", grammar.name,
+                       grammar.rewrites.size(), matcher.forms.size(), matcher.tables.state_count);
+  }
   return Checker(described, diagnostics).check();
 }
 

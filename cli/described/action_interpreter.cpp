@@ -36,7 +36,7 @@ class Run {
       : grammar_(grammar), spill_rules_(spill_rules), out_(out) {}
 
   Value rule(unsigned number, Form form) {
-    const mdesc::Rule& rule = grammar_.rules[number];
+    const mdesc::Rule& rule = grammar_.any_rule(number);
     Values operands;
     operands.reserve(rule.operands.size());
     for (const Operand& operand : rule.operands) operands.push_back(read(operand, rule, form));
@@ -56,6 +56,8 @@ class Run {
       case Operand::Kind::target: return out_.next_label();
       case Operand::Kind::size: return rule.is_sized_by_source ? form.source_size() : form.size();
       case Operand::Kind::source_size: return form.source_size();
+      case Operand::Kind::earlier_step: return out_.open_earlier();
+      case Operand::Kind::later_step: return out_.open_later();
       default: break;
     }
     switch (grammar_.nonterminals[operand.nonterminal].kind) {
@@ -156,6 +158,7 @@ class Run {
   Value serve(std::string_view name, const Values& arguments) {
     const auto integer = [&](std::size_t position) { return arguments[position].as<Integer>(); };
     if (name == "frame") return out_.frame();
+    if (name == "approve") return out_.approve(integer(0));
     if (name == "resize") return out_.resize(arguments[0].as<Register>(), integer(1));
     if (name == "distance") return out_.distance(arguments[0].as<Label>());
     if constexpr (!prints) {

@@ -8,6 +8,7 @@
 #include "api/compile.hpp"
 #include "cli/described/action_interpreter.hpp"
 #include "generator/analysis/labeller.hpp"
+#include "generator/peephole_tables.hpp"
 #include "generator/production_tables.hpp"
 
 namespace tessera::cli {
@@ -75,7 +76,10 @@ const Target& built_twin(const mdesc::Grammar& grammar) {
 class InterpretedTarget : public Target {
  public:
   InterpretedTarget(const mdesc::Grammar& grammar, const SourceFile& file)
-      : tables_(generator::tabulate_productions(grammar)), labeller_(grammar), actions_(grammar) {
+      : tables_(generator::tabulate_productions(grammar)),
+        peephole_tables_(generator::tabulate_peepholes(grammar)),
+        labeller_(grammar),
+        actions_(grammar) {
     description_name = file.name;
     description_text = file.text;
     info.name = grammar.name;
@@ -92,6 +96,8 @@ class InterpretedTarget : public Target {
     matcher.label_by_munch = [](auto&&...) { throw InputError("'munch' needs a target that is built"); };
     productions = tables_.productions.data();
     operand_specs = tables_.operand_specs.data();
+    rule_traits = peephole_tables_.traits;
+    peepholes = peephole_tables_.rules;
     print = [this](codegen::Printer& out, codegen::Form form) { actions_.run(out, form); };
     if (grammar.has_encodings)
       encode = [this](codegen::Encoder& out, codegen::Form form) { actions_.run(out, form); };
@@ -123,6 +129,7 @@ class InterpretedTarget : public Target {
   }
 
   generator::ProductionTables tables_;
+  generator::PeepholeTables peephole_tables_;
   generator::Labeller labeller_;
   ActionInterpreter actions_;
   std::deque<std::vector<codegen::RegisterView>> views_;

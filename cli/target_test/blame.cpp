@@ -146,7 +146,7 @@ std::optional<unsigned> likeliest_cause(std::span<const Verdict* const> failed,
 }  // namespace
 
 std::string message_at(unsigned rule, std::string_view message, const DescribedTarget& described) {
-  const mdesc::Rule& found = described.grammar().rules[rule];
+  const mdesc::Rule& found = described.grammar().any_rule(rule);
   const std::string line(described.files().place_of(found.location).line_text);
   return fmt::format("{}: {}\n{}", described.place_of(found), message,
                      entry("rule", boost::algorithm::trim_copy(line)));

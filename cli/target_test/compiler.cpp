@@ -42,7 +42,7 @@ class RuleReader {
     rules.push_back(rule);
     for (const OperandSpec& spec : target_.operands_of(target_.productions[number])) {
       if (spec.kind == OperandSpec::form) {
-        read(std::bit_cast<codegen::Form>(static_cast<std::uint32_t>(*values_++)).rule, rules);
+        read(codegen::form_in(*values_++).rule, rules);
       } else if (spec.kind == OperandSpec::value) {
         ++values_;
       } else if (spec.kind != OperandSpec::stacked && registers_++->is_in_frame && spec.may_be_in_frame) {
@@ -90,6 +90,8 @@ class Recorder final : public codegen::Observer {
   }
 
   void on_production(const ir::Production& production) override { current_->rules.insert(production.rule); }
+
+  void on_peephole(unsigned rule) override { current_->rules.insert(rule); }
 
   void on_finished(const MachineFunction& function) override {
     for (const codegen::Instruction& instruction : function.instructions) {

@@ -202,6 +202,20 @@ class TargetTest {
       print_to_error_stream(message_at(rule, "warning: no test reaches this rule" + which, described_));
     }
     print(fmt::format("rules:      {} of {} reached\n", count, written.size()));
+    report_peephole_reach();
+  }
+
+  void report_peephole_reach() const {
+    const mdesc::Grammar& grammar = described_.grammar();
+    if (grammar.peepholes.empty()) return;
+    std::size_t count = 0;
+    for (unsigned rule = grammar.rules.size(); rule < grammar.rules.size() + grammar.peepholes.size();
+         ++rule) {
+      count += reached_.count(rule);
+      if (!reached_.contains(rule))
+        print_to_error_stream(message_at(rule, "warning: no program reaches this peephole rule", described_));
+    }
+    print(fmt::format("peephole:   {} of {} rules reached\n", count, grammar.peepholes.size()));
   }
 
   const DescribedTarget& described_;

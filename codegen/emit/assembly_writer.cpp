@@ -18,6 +18,8 @@ class AssemblyWriter final : public Writer {
     if (target_.prints_by_distance) encoder_.encode(function);
     begin(function.symbol, Section::text, target_.function_alignment);
     for (const MachineBlock& block : function.blocks) {
+      if (block.is_aligned)
+        directive(spelling_.loop_align, target_.block_alignment(), target_.loop_padding_limit);
       if (&block != function.blocks.data())
         directive(spelling_.label, printer_.name_of(function, block.label));
       const ir::SymbolId symbol = function.label_symbols[block.label];

@@ -1,5 +1,7 @@
 #include "codegen/emit/encoder.hpp"
 
+#include <algorithm>
+
 #include "support/errors.hpp"
 
 namespace tessera::codegen {
@@ -16,12 +18,20 @@ void Encoder::encode(const MachineFunction& function) {
   move_labels(function);
   if (branches_.empty()) return;
   for (int round = 0; round < 2 && shorten_branches(function); ++round) move_labels(function);
+  if (target().block_alignment() > 1) move_labels(function, true);
   write_final(function);
 }
 
+std::uint32_t Encoder::size_of(const MachineFunction& function, const Instruction& instruction) {
+  rewind(0);
+  relocations_.clear();
+  label_offsets_.resize(function.label_symbols.size());
+  return run(function, instruction, far_away);
+}
+
 std::int64_t Encoder::distance_for(const Instruction& instruction) const {
-  const auto branch = std::ranges::lower_bound(branches_, &instruction, {}, &Branch::instruction);
-  return branch != branches_.end() && branch->instruction == &instruction ? branch->told_distance : 0;
+  const auto found = std::ranges::equal_range(branches_, &instruction, {}, &Branch::instruction);
+  return found.empty() ? 0 : found.back().told_distance;
 }
 
 /// Returns the size of the instruction.
@@ -42,6 +52,13 @@ void Encoder::write_draft(const MachineFunction& function) {
   label_offsets_.resize(function.label_symbols.size());
 
   for (const MachineBlock& block : function.blocks) {
+    if (const std::uint32_t most = std::min(target().loop_padding_limit, target().block_alignment() - 1);
+        block.is_aligned && most > 0) {
+      const std::uint32_t start = size();
+      branches_.push_back(
+          {function.instructions.data() + block.first, Label::none, start, most, most, start, 0});
+      for (std::uint32_t count = 0; count < most; ++count) byte(0);
+    }
     block_draft_starts_.push_back(size());
     for (std::uint32_t at = block.first; at < block.end; ++at) {
       const Instruction& instruction = function.instructions[at];
@@ -73,12 +90,16 @@ bool Encoder::shorten_branches(const MachineFunction& function) {
   return is_shorter;
 }
 
-void Encoder::move_labels(const MachineFunction& function) {
+void Encoder::move_labels(const MachineFunction& function, bool settles_padding) {
   std::uint32_t saved = 0;
   auto branch = branches_.begin();
   const auto pass_branches_before = [&](std::uint32_t draft_offset) {
     for (; branch != branches_.end() && branch->draft_start < draft_offset; ++branch) {
       branch->start = branch->draft_start - saved;
+      if (settles_padding && branch->target == Label::none) {
+        const std::uint32_t needed = -branch->start & (target().block_alignment() - 1);
+        branch->size = needed <= branch->draft_size ? needed : 0;
+      }
       saved += branch->draft_size - branch->size;
     }
   };
@@ -106,13 +127,26 @@ void Encoder::write_final(const MachineFunction& function) {
   for (Branch& branch : branches_) {
     copy_until(branch.draft_start);
     first_distance_.reset();
-    if (run(function, *branch.instruction, branch.distance) != branch.size) {
+    if (branch.target == Label::none) {
+      pad(branch.size);
+    } else if (run(function, *branch.instruction, branch.distance) != branch.size) {
       throw InternalError("the size of a branch's encoding depends on 'offset', and not only on 'distance'");
     }
     branch.told_distance = first_distance_.value_or(0);
     copied = branch.draft_start + branch.draft_size;
   }
   copy_until(draft_.size());
+}
+
+void Encoder::pad(std::uint32_t size) {
+  const auto& no_ops = target().no_ops;
+  while (size > 0) {
+    std::uint32_t length = std::min<std::uint32_t>(size, no_ops.size());
+    while (length > 0 && no_ops[length - 1] == 0) --length;
+    if (length == 0) throw InputError("this target's 'no_ops' cannot fill the room before a loop");
+    bytes(length, no_ops[length - 1]);
+    size -= length;
+  }
 }
 
 void Encoder::append(const Byte* first, std::size_t count) {

@@ -19,6 +19,7 @@ struct Relocation {
 ///
 /// It first encodes a function as if every label were far away. That gives an upper bound on each branch's
 /// distance, and shortening branches only lowers those bounds, so every round is valid and two are enough.
+/// Until then, the padding before a loop counts at its greatest size.
 class Encoder : public OperandReader {
  public:
   explicit Encoder(const Target& target)
@@ -29,6 +30,9 @@ class Encoder : public OperandReader {
   std::string_view code() const { return {reinterpret_cast<const char*>(buffer_.data()), size()}; }
   std::span<const Relocation> relocations() const { return relocations_; }
   std::uint32_t offset_of(Label label) const { return label_offsets_[label]; }
+
+  /// Of the instruction alone, with any label far away.
+  std::uint32_t size_of(const MachineFunction& function, const Instruction& instruction);
 
   /// What `distance` first told the instruction; 0 if it is no branch.
   std::int64_t distance_for(const Instruction& instruction) const;
@@ -71,6 +75,7 @@ class Encoder : public OperandReader {
   /// Unlike `char`, a store to it cannot alias the encoder's own members.
   enum class Byte : std::uint8_t {};
 
+  /// Or, without a target, the padding before an instruction.
   struct Branch {
     const Instruction* instruction;
     Label target;
@@ -84,7 +89,8 @@ class Encoder : public OperandReader {
 
   void write_draft(const MachineFunction& function);
   bool shorten_branches(const MachineFunction& function);
-  void move_labels(const MachineFunction& function);
+  void move_labels(const MachineFunction& function, bool settles_padding = false);
+  void pad(std::uint32_t size);
   void write_final(const MachineFunction& function);
   std::uint32_t run(const MachineFunction& function, const Instruction& instruction, std::int64_t distance);
   void append(const Byte* first, std::size_t count);

@@ -28,13 +28,25 @@ class OperandReader {
   std::int64_t next_in_frame() { return function_->frame.slots[ir::SlotId{index(registers_++->reg)}].offset; }
 
   std::int64_t next_integer() { return *values_++; }
-  Form next_form() { return std::bit_cast<Form>(static_cast<std::uint32_t>(next_integer())); }
+  Form next_form() { return form_in(next_integer()); }
   Label next_label() { return static_cast<Label>(next_integer()); }
   SymbolAddress next_symbol() { return std::bit_cast<SymbolAddress>(next_integer()); }
   std::int64_t next_slot() {
     const auto address = std::bit_cast<SlotAddress>(next_integer());
     return function_->frame.slots[address.id].offset + address.offset;
   }
+
+  /// A peephole rule reads the operands of two instructions, and reports whether its guard holds.
+  std::int64_t open_earlier() {
+    later_ = values_[1];
+    return open(values_[0]);
+  }
+  std::int64_t open_later() { return open(later_); }
+  std::int64_t approve(std::int64_t holds) {
+    is_approved_ = holds != 0;
+    return holds;
+  }
+  bool is_approved() const { return is_approved_; }
 
   Register frame() const { return make_register(function_->frame.base, target_.info.layout.pointer); }
   static Register resize(Register reg, std::int64_t size) {
@@ -46,11 +58,20 @@ class OperandReader {
 
   void start_reading(const MachineFunction& function, const Instruction& instruction) {
     function_ = &function;
-    registers_ = function.registers.data() + instruction.first_register;
-    values_ = function.values.data() + instruction.first_value;
+    move_to({instruction.first_register, instruction.first_value});
   }
 
  private:
+  void move_to(OperandPlaces places) {
+    registers_ = function_->registers.data() + places.first_register;
+    values_ = function_->values.data() + places.first_value;
+  }
+
+  std::int64_t open(std::int64_t places) {
+    move_to(std::bit_cast<OperandPlaces>(places));
+    return places;
+  }
+
   Register make_register(Reg reg, ir::Type type) const {
     return {static_cast<std::uint8_t>(reg), target_.registers[index(reg)].number,
             static_cast<std::uint8_t>(byte_width(type))};
@@ -60,6 +81,8 @@ class OperandReader {
   const MachineFunction* function_ = nullptr;
   const RegOperand* registers_ = nullptr;
   const std::int64_t* values_ = nullptr;
+  std::int64_t later_ = 0;
+  bool is_approved_ = false;
 };
 
 }  // namespace tessera::codegen

@@ -97,7 +97,7 @@ class Numbering final : NodeMaker {
     order_operands(node);
     if (depth_ < rewrite_depth_limit) {
       ++depth_;
-      const Value simpler = rewrite(node, *this);
+      const Value simpler = algebra_.rewrite(node);
       --depth_;
       if (simpler != Value::none) return simpler;
     }
@@ -228,6 +228,7 @@ class Numbering final : NodeMaker {
   Aliases aliases_;
   History history_;
   ValueTable table_;
+  Algebra algebra_{*this};
   std::vector<Fact> facts_;
   BlockId block_ = Graph::entry;
   Values code_;

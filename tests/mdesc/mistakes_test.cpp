@@ -52,6 +52,21 @@ const std::vector<Case> cases{
     {"gpr: `get", "'get' never reaches a description"},
     {"gpr: add(a:gpr, `a:gpr)", "'a' already names an operand"},
     {"for `Missing { stmt: ret }", "there is no table named 'Missing'"},
+    // Rewrite rules
+    {"rewrite add(x, 0) `x", "expected \"=>\""},
+    {"rewrite `plus(x, 0) => x", "there is no operator named 'plus'"},
+    {"rewrite `load(x) => x", "'load' is not a pure operator"},
+    {"rewrite add(x, 0) => `y", "the pattern has nothing named 'y'"},
+    {"rewrite add(x, y) if `y => x", "'y' is not an operand"},
+    {"rewrite `zext(x) => x", "no choice of types fits both sides"},
+    {"rewrite `neg(x) => zext(trunc(x))", "the pattern does not settle a type"},
+    {"rewrite `add(x, 0) => x", "need a description of their own"},
+    // Peephole rules
+    {"gpr: neg(gpr) role flips peephole `flip(a:gpr) then flips(b:gpr) => nothing", "did you mean 'flips'?"},
+    {"gpr: neg(gpr) role flips peephole flips(a:gpr) then `flips(b:fpr) => nothing", "has these operands"},
+    {"gpr: neg(gpr) role flips peephole flips(a:gpr) `near flips(b:gpr) => nothing",
+     "expected 'then', 'over'"},
+    {"gpr: neg(gpr) role flips peephole flips(a:gpr) then flips(`a:gpr) => nothing", "'a' already names"},
     // Clauses
     {"stmt: ret cost `-1", "a cost is from 0 to 10000"},
     {"gpr: neg(a:gpr) if a `> 0", "a guard can test only the values of 'const' leaves"},
