@@ -30,6 +30,24 @@ bool includes_a_library(const fs::path& source) {
   return false;
 }
 
+struct Way {
+  const char* name;
+  bool has_frequencies;
+  bool optimises;
+};
+
+/// The optimiser leaves the peephole rules few of the pairs that a program is written to have.
+constexpr std::array ways{Way{"", false, false}, Way{"with the peephole pass, ", true, false},
+                          Way{"at -O2, ", false, true}};
+
+/// The back end then takes it for optimised.
+ir::Module with_frequencies(ir::Module module) {
+  for (ir::Function& function : module.functions) {
+    for (ir::Block& block : function.blocks) block.frequency = 1;
+  }
+  return module;
+}
+
 bool imports_a_library(const ir::Module& module) {
   constexpr std::array provided{"putchar", "exit",    "memcpy", "memmove", "memset", "memcmp",
                                 "printf",  "vprintf", "puts",   "strlen",  "strcmp"};
@@ -96,12 +114,12 @@ ProgramVerdict examine_program(const fs::path& source, const Target& target, Com
     }
     const std::string expected = read_file(fs::path(source).replace_extension(".expected"));
     Rules rules;
-    for (const bool optimises : {false, true}) {
+    for (const Way& way : ways) {
       Compiled compiled;
-      compiler.compile(module, {.is_harness = false, .optimises = optimises}, compiled);
+      compiler.compile(way.has_frequencies ? with_frequencies(module) : module,
+                       {.is_harness = false, .optimises = way.optimises}, compiled);
       const std::string actual = toolchain.output_of(compiled);
-      if (actual != expected)
-        return {ProgramVerdict::failed, (optimises ? "at -O2, " : "") + first_difference(expected, actual)};
+      if (actual != expected) return {ProgramVerdict::failed, way.name + first_difference(expected, actual)};
       rules.merge(compiled.rules());
     }
     return {ProgramVerdict::passed, "", rules};

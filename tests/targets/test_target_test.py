@@ -39,6 +39,7 @@ class TargetTest(unittest.TestCase):
     def test_every_rule_is_reached_and_passes(self) -> None:
         done = self.target("test", "x86_64", status=0)
         self.assertRegex(done.stdout, r"rules: +(\d+) of \1 reached")
+        self.assertRegex(done.stdout, r"peephole: +(\d+) of \1 rules reached")
         self.assertRegex(done.stdout, r"programs: +\d\d+ pass, 0 fail, 0 skipped")
         self.assertIn("the same as the assembler's", done.stdout)
         self.assertIn("testing rules: 100%\n", done.stderr)
@@ -47,6 +48,10 @@ class TargetTest(unittest.TestCase):
         report = self.report_on('(xor, "xor", 6)', '(xor, "or", 1)')
         self.assert_blames(report, "d:gpr: op(a:gpr, b:rm)     cost 3")
         self.assertRegex(report, r"tree +xor\.i(.|\n)*> or[bwlq] (.|\n)*inputs +\$a(.|\n)*expected +-?\d.*\n +actual")
+
+    def test_a_wrong_peephole_rule_fails_a_program(self) -> None:
+        report = self.report_on("if is_in(m, r) && r.size == 4 && d == r", "if m.mode == DIRECT && m.base == r && d == r")
+        self.assertRegex(report, r"error: (with the peephole pass|at -O2), line")
 
     def test_a_missing_clobber(self) -> None:
         report = self.report_on("fix a rax  clobber rax rdx\n", "fix a rax  clobber rax\n")
@@ -75,7 +80,7 @@ class TargetTest(unittest.TestCase):
     def test_a_rule_of_the_harness_gives_one_error(self) -> None:
         report = self.report_on('(shr, "shr", 5)', '(shr, "shl", 4)')
         self.assertEqual(report.count("error:"), 1)
-        self.assert_blames(report, "d:gpr: op(a:gpr, const k)  cost 3  tie d a  => shift", "note")
+        self.assert_blames(report, "d:gpr: op(a:gpr, const k)  cost 3  tie d a  role writes  => shift", "note")
 
     def test_the_runner_gets_its_words_and_a_time_limit(self) -> None:
         done = self.target("test", "--timeout=1", "--runner", "sh -c 'echo \"$0\" >&2; exec sleep 9' a\\ b", "x86_64",
