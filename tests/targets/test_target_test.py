@@ -50,7 +50,7 @@ class TargetTest(unittest.TestCase):
         self.assertRegex(report, r"tree +xor\.i(.|\n)*> or[bwlq] (.|\n)*inputs +\$a(.|\n)*expected +-?\d.*\n +actual")
 
     def test_a_wrong_peephole_rule_fails_a_program(self) -> None:
-        report = self.report_on("if is_in(m, r) && r.size == 4 && d == r", "if m.mode == DIRECT && m.base == r && d == r")
+        report = self.report_on("if is_in(m, r) && r.size == 4 &&", "if m.mode == DIRECT && m.base == r &&")
         self.assertRegex(report, r"error: (with the peephole pass|at -O2), line")
 
     def test_a_missing_clobber(self) -> None:
@@ -73,7 +73,7 @@ class TargetTest(unittest.TestCase):
         self.assertIn("dies of signal 4", report)
 
     def test_a_missing_rule_is_the_fault_of_no_other(self) -> None:
-        report = self.report_on("stmt: store(p:addr, a:xmm)", "# ")
+        report = self.report_on("stmt: store(p:addr, a:xmm)", "stmt: store.f128(p:addr, a:xmm)")
         self.assertRegex(report, r"x86_64.mdesc: error: a tree cannot be compiled\n.*\n.*no rule for store")
         self.assertEqual(report.count("error:"), 1)
 
