@@ -30,8 +30,8 @@ std::uint32_t Encoder::size_of(const MachineFunction& function, const Instructio
 }
 
 std::int64_t Encoder::distance_for(const Instruction& instruction) const {
-  const auto found = std::ranges::equal_range(branches_, &instruction, {}, &Branch::instruction);
-  return found.empty() ? 0 : found.back().told_distance;
+  const auto after = std::ranges::upper_bound(branches_, &instruction, {}, &Branch::instruction);
+  return after != branches_.begin() && after[-1].instruction == &instruction ? after[-1].told_distance : 0;
 }
 
 /// Returns the size of the instruction.

@@ -239,21 +239,23 @@ std::vector<std::string> refutations(const Rewrite& rule, const mdesc::Typing& t
   if (!rule.result || std::ranges::any_of(typing, ir::is_float)) return {};
   const std::string script = Question(rule, typing, grammar).script();
 
-  // A solver is slow on a product or a quotient of two unknowns, so each power of two is a case of its own.
-  const Term* factor = nullptr;
+  // A solver is slow on a product or a quotient of two unknowns, and on two shifts by unknowns. So each power
+  // of two, or each count, is a case of its own.
+  const auto is_shift = [](Op op) { return op == Op::shl || op == Op::shr || op == Op::sar; };
+  const Term* split = nullptr;
   for_each_term(rule.pattern, [&](const Term& term) {
     constexpr std::array slow{Op::mul, Op::div, Op::rem, Op::udiv, Op::urem};
-    if (std::ranges::count(slow, term.op) > 0 && (rule.guard || term.kids[1].op == Op::shl))
-      factor = &term.kids[1];
+    const bool is_slow = std::ranges::count(slow, term.op) > 0 && (rule.guard || term.kids[1].op == Op::shl);
+    if (is_slow || (is_shift(term.op) && term.kids[0].op == term.op)) split = &term;
   });
-  if (factor == nullptr) return {script};
-  const unsigned width = bit_width(typing[factor->type]);
+  if (split == nullptr) return {script};
+  const unsigned width = bit_width(typing[split->type]);
   std::vector<std::string> cases{script};
   for (unsigned bit = 0; bit < width; ++bit) {
-    const std::string is_power =
-        fmt::format("(= v{} {})", factor->id, number(std::uint64_t{1} << bit, width));
-    cases[0] += fmt::format("(assert (not {}))\n", is_power);
-    cases.push_back(fmt::format("{}(assert {})\n", script, is_power));
+    const std::uint64_t value = is_shift(split->op) ? bit : std::uint64_t{1} << bit;
+    const std::string is_case = fmt::format("(= v{} {})", split->kids[1].id, number(value, width));
+    cases[0] += fmt::format("(assert (not {}))\n", is_case);
+    cases.push_back(fmt::format("{}(assert {})\n", script, is_case));
   }
   return cases;
 }
