@@ -28,7 +28,6 @@ void GlobalAllocator::run() {
 void GlobalAllocator::allocate(Reg value) {
   Lifetime& lifetime = lifetimes_.of[value];
   lifetime.is_in_frame = true;
-  if (range_.steps_left <= 0) return;
   const auto for_each_occurrence = [&](auto visit) {
     for (std::uint32_t at = lifetime.first_occurrence; at != Lifetime::none;
          at = lifetimes_.occurrences[at].next)
@@ -45,8 +44,8 @@ void GlobalAllocator::allocate(Reg value) {
   const RegMask free = range_.find(value, candidates, may_split);
 
   const float whole_cost = free == 0 ? lifetime.weight : (free & ~untouched()) == 0 ? shared_saving_cost : 0;
-  const bool is_split =
-      may_split && whole_cost > 0 && split(value, candidates, std::min(whole_cost, lifetime.weight));
+  const bool is_split = may_split && whole_cost > 0 && !range_.budget.is_spent() &&
+                        split(value, candidates, std::min(whole_cost, lifetime.weight));
   if (!is_split && free != 0 && whole_cost < lifetime.weight + (whole_cost == 0 ? 1 : 0)) {
     lifetime.home = choose(value, free);
     lifetime.is_in_frame = false;

@@ -102,6 +102,7 @@ class Scanner {
       lifetime.region = region_;
     }
     lifetime.is_global |= lifetime.region != region_ || lifetime.last - point > local_span_limit;
+    ++lifetime.occurrence_count;
     lifetime.weight += lifetimes_.weights[block_];
     const bool is_repeat = lifetime.first_occurrence != Lifetime::none &&
                            lifetimes_.occurrences[lifetime.first_occurrence].point == point;

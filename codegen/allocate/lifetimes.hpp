@@ -2,9 +2,7 @@
 //
 // 1. `Lifetimes` finds where each virtual register occurs, and where the machine's own are busy.
 // 2. `GlobalAllocator` gives the values that live across blocks or calls a register each, heaviest first, or
-// one
-//    for parts of their lives. It leaves enough for the short-lived values, and for reloading those without
-//    one.
+//    one for parts of their lives. It leaves enough for the short-lived values, and for reloading the others.
 // 3. `LocalAllocator` walks forward, gives the short-lived values what is left, and adds the spill code.
 //
 // Instruction N reads at point 2N and writes at point 2N + 1.
@@ -22,6 +20,7 @@ struct Lifetime {
   static constexpr std::uint32_t none = UINT32_MAX;
 
   std::uint32_t first_occurrence = none;  ///< An index of `MachineFunction::registers`.
+  std::uint32_t occurrence_count = 0;
   Point last = 0;
   std::uint32_t region = 0;  ///< The run of instructions without a call or a block's end that holds `last`.
   float weight = 0;          ///< Its occurrences, each as often as it runs.

@@ -5,8 +5,8 @@
 namespace tessera::codegen {
 namespace {
 
-constexpr std::int64_t steps_per_instruction = 200;
-constexpr std::int64_t optimised_steps_per_instruction = 1000;
+constexpr std::int64_t shared_steps = 6'000'000;
+constexpr std::int64_t steps_per_occurrence = 48;
 
 }  // namespace
 
@@ -19,15 +19,15 @@ void LiveRange::start_function() {
   for (const Edge& edge : function_.edges)
     predecessors_[--first_predecessor_[block_of[edge.to]]] = block_of[edge.from];
   visits_.assign(function_.blocks.size(), {});
-  steps_left = (function_.is_optimised() ? optimised_steps_per_instruction : steps_per_instruction) *
-               (function_.instructions.size() + function_.edges.size());
+  budget = StepBudget(function_.is_optimised() ? shared_steps : shared_steps / 8);
 }
 
 RegMask LiveRange::find(Reg value, RegMask candidates, bool is_needed_whole) {
   value_ = value;
   parts_.clear();
   segments_.clear();
-  const auto goes_on = [&] { return is_needed_whole || candidates != 0; };
+  const auto goes_on = [&] { return (is_needed_whole || candidates != 0) && !budget.is_spent(); };
+  budget.start_walk(steps_per_occurrence * lifetimes_.of[value].occurrence_count);
 
   for (std::uint32_t number = lifetimes_.of[value].first_occurrence; number != Lifetime::none && goes_on();
        number = lifetimes_.occurrences[number].next) {
@@ -48,7 +48,7 @@ RegMask LiveRange::find(Reg value, RegMask candidates, bool is_needed_whole) {
   for (std::size_t done = 0; done < parts_.size() && goes_on(); ++done) {
     if (!parts_[done].is_live_in) continue;
     for (const std::uint32_t block : predecessors(parts_[done].block)) {
-      --steps_left;
+      budget.spend(4);
       if (part_of(block) == Lifetime::none) {
         visits_[block] = {value, static_cast<std::uint32_t>(parts_.size())};
         parts_.push_back({block, Lifetime::none, 0, true, true, pressure_.blocked(block)});
@@ -58,12 +58,13 @@ RegMask LiveRange::find(Reg value, RegMask candidates, bool is_needed_whole) {
       }
     }
   }
-  return candidates;
+  return budget.is_spent() ? 0 : candidates;
 }
 
 RegMask LiveRange::add_segment(Part& part, Point first, Point end) {
   segments_.push_back({part.block, first, end});
-  steps_left -= end - first;
+  budget.spend(1 + (end - first) / 4);
+  if (budget.is_spent()) return 0;
   return part.blocked |= pressure_.blocked(part.block, first, end);
 }
 

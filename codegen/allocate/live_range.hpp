@@ -3,6 +3,7 @@
 #include <span>
 
 #include "codegen/allocate/pressure.hpp"
+#include "support/step_budget.hpp"
 
 namespace tessera::codegen {
 
@@ -36,8 +37,8 @@ class LiveRange {
             predecessors_.data() + first_predecessor_[block + 1]};
   }
 
-  /// Keeps the time linear: once the walks have taken this long, the lighter values stay in the frame.
-  std::int64_t steps_left = 0;
+  /// A value whose walk takes too long has no candidates, and stays in the frame.
+  StepBudget budget;
 
  private:
   struct Segment {

@@ -89,12 +89,12 @@ void LocalAllocator::allocate_uses(const Instruction& instruction) {
   const std::uint32_t first = instruction.first_register;
   const std::uint32_t end = first + instruction.register_count;
   bool needs_loads = false;
-  bool defines_virtual = false;
+  Reg defined = Reg::none;
   for (std::uint32_t number = first; number < end; ++number) {
     RegOperand& operand = function_.registers[number];
     if (is_physical(operand.reg)) continue;
     if (operand.role != RegOperand::use) {
-      defines_virtual = true;
+      if (operand.role == RegOperand::definition) defined = operand.reg;
     } else if (!lifetimes_.of[operand.reg].is_in_frame) {
       operand.reg = lifetimes_.of[operand.reg].home;
       pinned_ |= mask_of(operand.reg);
@@ -106,13 +106,13 @@ void LocalAllocator::allocate_uses(const Instruction& instruction) {
   }
   if (!needs_loads) return;
 
-  // A value that is both read and written keeps its register through the instruction.
-  const RegMask busy = busy_at(reading_) | (defines_virtual ? busy_at(reading_ + 1) : 0);
   for (std::uint32_t number = first; number < end; ++number) {
     const RegOperand operand = function_.registers[number];
     if (operand.role != RegOperand::use || operand.is_in_frame || is_physical(operand.reg)) continue;
     auto visitor = std::ranges::find(loaded_, operand.reg, &Visitor::value);
     if (visitor == loaded_.end()) {
+      // A value that is both read and written keeps its register through the instruction.
+      const RegMask busy = busy_at(reading_) | (operand.reg == defined ? busy_at(reading_ + 1) : 0);
       visitor = loaded_.insert(visitor, {operand.reg, take_register(operand.reg, busy | pinned_, 0, {})});
       pinned_ |= mask_of(visitor->reg);
       load(visitor->reg, visitor->value);

@@ -22,7 +22,7 @@ float Splitter::plan(Reg value, Reg reg, Storing storing) {
   choose_borders();
   for (std::size_t number = 0; number < borders_.size(); ++number)
     walk(range_.parts()[number], borders_[number]);
-  range_.steps_left -= 8 * borders_.size();
+  range_.budget.spend(8 * borders_.size());
   return cost_;
 }
 
@@ -54,8 +54,11 @@ void Splitter::choose_borders() {
   for (std::size_t number = 0; number < parts.size(); ++number) {
     const Part& part = parts[number];
     const Point first = 2 * function_.blocks[part.block].first;
-    borders_[number].is_held_in = part.is_live_in && (is_empty(part.block) ? !contains(part.blocked, reg_)
-                                                                           : is_free(part, first, first + 1));
+    // If the first instruction could not keep the register, it would need a second one.
+    const Point span = part.first_occurrence != Lifetime::none && part.last > first ? 2 : 1;
+    borders_[number].is_held_in =
+        part.is_live_in &&
+        (is_empty(part.block) ? !contains(part.blocked, reg_) : is_free(part, first, first + span));
   }
   if (storing_ == Storing::eagerly) estimate_use();
 

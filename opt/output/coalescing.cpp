@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "support/step_budget.hpp"
+
 namespace tessera::opt {
 namespace {
 
-constexpr std::int64_t steps_per_node = 100;
+constexpr std::int64_t shared_steps = 300'000;
+constexpr std::int64_t steps_per_use = 8;
 
 /// From the first point of each run to its last. Node N reads at point 2N and writes at point 2N + 1.
 using Runs = std::map<std::uint32_t, std::uint32_t>;
@@ -22,7 +25,7 @@ struct Web {
   Value first;
   std::vector<Use> uses{};
   Runs runs{};
-  bool is_known = false;
+  bool is_walked = false;
 };
 
 bool overlap(const Runs& few, const Runs& many) {
@@ -40,8 +43,7 @@ class Coalescer {
         webs_of_(graph.value_count(), no_web),
         definitions_(graph.value_count()),
         extents_(graph.blocks.size()),
-        visits_(graph.blocks.size()),
-        steps_left_(steps_per_node * graph.value_count()) {}
+        visits_(graph.blocks.size()) {}
 
   IdVector<Value, ir::VariableId> run(const Frequencies& frequencies) {
     struct Wish {
@@ -117,9 +119,10 @@ class Coalescer {
     }
   }
 
-  /// False once the walks have taken too long.
+  /// False if the walk takes too long.
   bool find_runs(Web& web) {
-    if (web.is_known || steps_left_ < 0) return web.is_known;
+    if (std::exchange(web.is_walked, true)) return !web.runs.empty();
+    budget_.start_walk(steps_per_use * web.uses.size());
     const Use definition = definitions_[web.first];
     std::vector<BlockId> blocks{definition.block};
     visits_[definition.block] = {web.first, definition.point};
@@ -133,7 +136,8 @@ class Coalescer {
     };
     std::ranges::for_each(web.uses, reach);
     for (std::size_t done = 1; done < blocks.size(); ++done) {
-      steps_left_ -= flow_.incoming(blocks[done]).size();
+      budget_.spend(flow_.incoming(blocks[done]).size());
+      if (budget_.is_spent()) return false;
       for (const Incoming& edge : flow_.incoming(blocks[done]))
         reach({edge.from, extents_[edge.from].second});
     }
@@ -147,7 +151,7 @@ class Coalescer {
         web.runs.emplace_hint(web.runs.end(), first, visits_[block].last);
       }
     }
-    return web.is_known = true;
+    return true;
   }
 
   void unite(std::uint32_t a, std::uint32_t b) {
@@ -165,7 +169,7 @@ class Coalescer {
   IdVector<Value, Use> definitions_;
   IdVector<BlockId, std::pair<std::uint32_t, std::uint32_t>> extents_;
   IdVector<BlockId, Visit> visits_;
-  std::int64_t steps_left_;
+  StepBudget budget_{shared_steps};
 };
 
 }  // namespace

@@ -3,11 +3,15 @@
 
 #include "opt/analysis/flow.hpp"
 #include "opt/passes.hpp"
+#include "support/step_budget.hpp"
 
 namespace tessera::opt {
 namespace {
 
 using ir::VariableId;
+
+constexpr std::int64_t shared_steps = 1'000'000;
+constexpr std::int64_t steps_per_access = 8;
 
 class SsaBuilder {
  public:
@@ -72,35 +76,48 @@ class SsaBuilder {
 
   void place_parameters(VariableId id) {
     Variable& variable = variables_[id];
-    const auto follows_definition = [&](BlockId block) {
-      return block != variable.defining[0] && flow_.dominates(variable.defining[0], block);
+    if (variable.defining.empty() || variable.reading.empty()) return;
+    const auto follows_first = [&, first = variable.defining[0]](BlockId block) {
+      return block != first && flow_.dominates(first, block);
     };
-    if (variable.defining.empty() ||
-        (variable.defining.size() == 1 && std::ranges::all_of(variable.reading, follows_definition)))
-      return;
+    const bool starts_at_first = std::ranges::all_of(variable.reading, follows_first);
+    if (starts_at_first && variable.defining.size() == 1) return;
 
     for (const BlockId block : variable.defining) blocks_[block].defines = id;
-    for (const BlockId block : variable.reading) blocks_[block].is_live = id;
-    for (std::vector<BlockId>& open = variable.reading; !open.empty();) {
-      const BlockId block = open.back();
-      open.pop_back();
-      for (const Incoming& edge : flow_.incoming(block)) {
-        BlockFacts& before = blocks_[edge.from];
-        if (before.defines != id && std::exchange(before.is_live, id) != id) open.push_back(edge.from);
-      }
-    }
+    const bool is_liveness_known = find_liveness(id);
+    const auto may_be_live = [&](BlockId block) {
+      return is_liveness_known ? blocks_[block].is_live == id : !starts_at_first || follows_first(block);
+    };
 
     for (std::vector<BlockId>& open = variable.defining; !open.empty();) {
       const BlockId block = open.back();
       open.pop_back();
       for (const BlockId join : blocks_[block].frontier) {
         BlockFacts& facts = blocks_[join];
-        if (facts.is_live != id || std::exchange(facts.has_parameter, id) == id) continue;
+        if (!may_be_live(join) || std::exchange(facts.has_parameter, id) == id) continue;
         facts.added.push_back(id);
         graph_.add_parameter(join, graph_.source.variables[id]);
         if (facts.defines != id) open.push_back(join);
       }
     }
+  }
+
+  /// False if that takes too long.
+  bool find_liveness(VariableId id) {
+    std::vector<BlockId>& open = variables_[id].reading;
+    budget_.start_walk(steps_per_access * open.size());
+    for (const BlockId block : open) blocks_[block].is_live = id;
+    while (!open.empty()) {
+      const BlockId block = open.back();
+      open.pop_back();
+      budget_.spend(flow_.incoming(block).size());
+      if (budget_.is_spent()) return false;
+      for (const Incoming& edge : flow_.incoming(block)) {
+        BlockFacts& before = blocks_[edge.from];
+        if (before.defines != id && std::exchange(before.is_live, id) != id) open.push_back(edge.from);
+      }
+    }
+    return true;
   }
 
   /// A variable that was never set may hold anything.
@@ -143,6 +160,7 @@ class SsaBuilder {
   Flow flow_;
   IdVector<VariableId, Variable> variables_;
   IdVector<BlockId, BlockFacts> blocks_;
+  StepBudget budget_{shared_steps};
 };
 
 }  // namespace
