@@ -22,6 +22,8 @@ const Target* find_target(std::string_view name) {
 void optimise(ir::Module& module, const Target& target, opt::Options options) {
   codegen::Coverage coverage(target);
   options.has_rule = [&](ir::TypedOperator op) { return coverage.covers(op); };
+  options.is_free = [&](ir::TypedOperator op) { return coverage.is_free(op); };
+  options.has_registers = target.class_of(target.info.layout.pointer).storage == codegen::Storage::registers;
   options.allows_unaligned_access = target.allows_unaligned_access;
   opt::optimise(module, options);
 }

@@ -1,5 +1,5 @@
 tessera_component(codegen
-  SOURCES back_end.cpp forest.cpp frame.cpp symbols.cpp target.cpp
+  SOURCES back_end.cpp forest.cpp frame.cpp frame_builder.cpp symbols.cpp target.cpp
           abi/placement.cpp abi/standard_convention.cpp abi/standard_frame.cpp
           lower/block_graph.cpp lower/cutting.cpp lower/expansion.cpp lower/lowering.cpp lower/memory.cpp
           lower/rewriter.cpp lower/splitting.cpp lower/substitutes.cpp lower/switches.cpp

@@ -49,7 +49,7 @@ void BackEnd::compile(ir::Function& function, Writer& writer) {
   step("label", [&] { selector_.label(forest_); });
   step("reduce", [&] { selector_.reduce(forest_); });
   step("allocate", [&] { allocate_registers(); });
-  step("frame", [&] { add_frame(); });
+  step("frame", [&] { frame_builder_.run(); });
   if (observer_ != nullptr) observer_->on_finished(function_);
   if (runs_peephole_ && function_.is_optimised()) {
     const auto is_volatile = [](const ir::Node& node) { return node.access.is_volatile; };
@@ -74,32 +74,6 @@ void BackEnd::allocate_registers() {
   global_allocator_.run();
   local_allocator_.run();
   function_.frame.saved_registers = lifetimes_.written & preserved_;
-}
-
-void BackEnd::add_frame() {
-  std::vector<Instruction>& instructions = function_.instructions;
-  frame_->lay_out(function_.frame);
-  body_.swap(instructions);
-
-  instructions.clear();
-  frame_->epilogue(forest_, function_.frame);
-  selector_.select_late(forest_);
-  epilogue_.assign(instructions.begin(), instructions.end());
-
-  instructions.clear();
-  frame_->prologue(forest_, function_.frame);
-  selector_.select_late(forest_);
-
-  // The prologue belongs to the first block, and a `ret` is always the last instruction of its own.
-  std::uint32_t written = 0;
-  for (MachineBlock& block : function_.blocks) {
-    instructions.insert(instructions.end(), body_.begin() + block.first, body_.begin() + block.end);
-    if (block.first < block.end && instructions.back().kind == Instruction::ret) {
-      instructions.insert(instructions.end() - 1, epilogue_.begin(), epilogue_.end());
-    }
-    block.first = std::exchange(written, instructions.size());
-    block.end = written;
-  }
 }
 
 }  // namespace tessera::codegen

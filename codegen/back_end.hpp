@@ -5,6 +5,7 @@
 #include "codegen/allocate/global_allocator.hpp"
 #include "codegen/allocate/local_allocator.hpp"
 #include "codegen/emit/writer.hpp"
+#include "codegen/frame_builder.hpp"
 #include "codegen/lower/lowering.hpp"
 #include "codegen/observer.hpp"
 #include "codegen/peephole/peephole.hpp"
@@ -36,7 +37,6 @@ class BackEnd {
  private:
   void compile(ir::Function& function, Writer& writer);
   void allocate_registers();
-  void add_frame();
 
   const Target& target_;
   ir::Module& module_;
@@ -59,8 +59,7 @@ class BackEnd {
   GlobalAllocator global_allocator_{target_, function_, lifetimes_, preserved_};
   LocalAllocator local_allocator_{target_, function_, lifetimes_, forest_, selector_};
   Peephole peephole_{target_, module_, function_, observer_};
-  std::vector<Instruction> body_;
-  std::vector<Instruction> epilogue_;
+  FrameBuilder frame_builder_{*frame_, function_, forest_, selector_};
 };
 
 }  // namespace tessera::codegen

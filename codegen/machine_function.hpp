@@ -71,6 +71,7 @@ struct Instruction {
 
   Form form;
   Kind kind;
+  bool names_slot;
   /// After those that its action reads come those that it uses or clobbers without naming them.
   std::uint16_t register_count;
   std::uint32_t first_register;

@@ -11,6 +11,12 @@ struct Body {
   std::size_t size;
 };
 
+enum class Effects : std::uint8_t {
+  none,   ///< It takes nothing, and always returns the same.
+  reads,  ///< It writes no memory, though it may not return.
+  any,
+};
+
 /// What passes know beyond the function.
 struct Context {
   struct Facts {
@@ -18,6 +24,7 @@ struct Context {
     std::uint64_t size = 0;              ///< Of its data, if that is sure.
     bool is_defined = false;             ///< Here, and for good: no other object can replace it.
     bool has_code = false;
+    Effects effects = Effects::any;
     std::uint32_t use_count = 0;
     std::optional<Body> body{};
   };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "opt/calls/effects.hpp"
 #include "opt/passes.hpp"
 #include "opt/pipeline.hpp"
 
@@ -70,6 +71,13 @@ class ModuleOptimiser {
       symbols[function.symbol].is_defined = is_final(function.symbol);
       for_each_symbol(function, [&](SymbolId symbol) { ++symbols[symbol].use_count; });
     }
+    for (std::uint32_t number = 0; context_.options.knows_c_library && number < symbols.size(); ++number) {
+      const ir::Symbol& symbol = module_.symbols[SymbolId{number}];
+      Context::Facts& facts = symbols[SymbolId{number}];
+      if (symbol.kind == ir::SymbolKind::function && symbol.linkage == ir::Linkage::external &&
+          !facts.has_code)
+        facts.effects = effects_in_c_library(symbol.name);
+    }
   }
 
   std::vector<ir::Function*> callees_first() const {
@@ -110,6 +118,7 @@ class ModuleOptimiser {
     Graph graph(std::exchange(function, {}));
     function.symbol = id;
     run_early_passes(graph, context_);
+    if (context_.symbols[id].is_defined) context_.symbols[id].effects = effects_of(graph, context_);
     if (may_be_inlined(graph, context_)) {
       const std::size_t size = size_of(graph);
       context_.symbols[id].body = {std::move(graph), size};

@@ -22,6 +22,9 @@ struct Options {
   Level level = Level::full;
   /// Whether the machine computes the operator without a fallback.
   std::function<bool(ir::TypedOperator)> has_rule = [](ir::TypedOperator) { return false; };
+  /// Whether it needs no instruction.
+  std::function<bool(ir::TypedOperator)> is_free = [](ir::TypedOperator) { return false; };
+  bool has_registers = true;
   bool allows_unaligned_access = false;
   /// Whether an imported `memcpy`, `sqrt` and the like are those of C.
   bool knows_c_library = true;

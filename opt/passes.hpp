@@ -32,8 +32,11 @@ bool close_loops(Graph& graph, Context& context);
 bool reduce_strength(Graph& graph, Context& context);
 bool convert_ifs(Graph& graph, Context& context);
 bool divide_by_constants(Graph& graph, Context& context);
+bool extend_at_loads(Graph& graph, Context& context);
 /// Moves and copies cheap values to their users, so that they can join their trees.
 bool sink_values(Graph& graph, Context& context);
+/// Leaves variables behind, so no pass may follow it.
+bool separate_fast_paths(Graph& graph, Context& context);
 
 /// Orders the blocks, and gives parameters and their arguments common variables where they can share one.
 ir::Function leave_ssa(Graph graph);

@@ -62,8 +62,10 @@ constexpr auto late = std::to_array<Step>({
     tidy_again,
     {"dead-stores", remove_dead_stores},
     {"tail-calls", mark_tail_calls, When::always, Level::small},
+    {"extensions", extend_at_loads},
     {"sink", sink_values},
     {"dead-code", remove_dead_code},
+    {"fast-paths", separate_fast_paths, When::always, Level::full},
 });
 
 void inspect(const Graph& graph, std::string_view pass, const Context& context) {

@@ -9,6 +9,7 @@ namespace {
 /// Saving and restoring a register costs two accesses to the frame, though other values may then use it too.
 constexpr float saving_cost = 2;
 constexpr float shared_saving_cost = 1.2F;
+constexpr std::uint64_t shared_slot_size = 8;
 
 }  // namespace
 
@@ -22,6 +23,8 @@ void GlobalAllocator::run() {
   std::sort(queue_.begin(), queue_.end());
   pressure_.analyse();
   range_.start_function();
+  shared_slots_.clear();
+  slots_taken_.assign(function_.blocks.size(), 0);
   for (const auto& [key, value] : queue_) allocate(value);
 }
 
@@ -42,19 +45,37 @@ void GlobalAllocator::allocate(Reg value) {
   const bool may_split = function_.is_optimised();
   if (!may_split && lifetime.weight <= saving_cost) candidates &= ~untouched();
   const RegMask free = range_.find(value, candidates, may_split);
+  const bool is_range_known = may_split && !range_.budget.is_spent();
 
   const float whole_cost = free == 0 ? lifetime.weight : (free & ~untouched()) == 0 ? shared_saving_cost : 0;
-  const bool is_split = may_split && whole_cost > 0 && !range_.budget.is_spent() &&
-                        split(value, candidates, std::min(whole_cost, lifetime.weight));
+  const bool is_split =
+      is_range_known && whole_cost > 0 && split(value, candidates, std::min(whole_cost, lifetime.weight));
   if (!is_split && free != 0 && whole_cost < lifetime.weight + (whole_cost == 0 ? 1 : 0)) {
     lifetime.home = choose(value, free);
     lifetime.is_in_frame = false;
     lifetimes_.written |= mask_of(lifetime.home);
     return range_.occupy(lifetime.home);
   }
+  if (is_range_known) share_slot(value);
   for_each_occurrence([&](std::uint32_t at) {
     if (function_.registers[at].reg == value) pressure_.excuse(at, -1);
   });
+}
+
+/// Values that never live in the same block can have the same slot.
+void GlobalAllocator::share_slot(Reg value) {
+  Lifetime& lifetime = lifetimes_.of[value];
+  const ir::DataLayout& layout = target_.info.layout;
+  if (lifetime.recipe != Lifetime::none || layout.size(function_.register_types[value]) > shared_slot_size)
+    return;
+  std::uint64_t taken = 0;
+  for (const LiveRange::Part& part : range_.parts()) taken |= slots_taken_[part.block];
+  const unsigned number = std::countr_one(taken);
+  if (number == std::numeric_limits<std::uint64_t>::digits) return;
+  if (number == shared_slots_.size())
+    shared_slots_.push_back(function_.frame.slots.add({shared_slot_size, layout.alignment(ir::Type::i64)}));
+  lifetime.slot = shared_slots_[number];
+  for (const LiveRange::Part& part : range_.parts()) slots_taken_[part.block] |= std::uint64_t{1} << number;
 }
 
 bool GlobalAllocator::split(Reg value, RegMask candidates, float rival) {

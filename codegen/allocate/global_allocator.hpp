@@ -18,6 +18,7 @@ class GlobalAllocator {
   void allocate(Reg value);
   /// Whether a plan costs less than `rival`.
   bool split(Reg value, RegMask candidates, float rival);
+  void share_slot(Reg value);
   Reg choose(Reg value, RegMask free) const;
   Reg best_partner(Reg value, RegMask free) const;
   RegMask untouched() const { return preserved_ & ~lifetimes_.written; }
@@ -30,6 +31,8 @@ class GlobalAllocator {
   LiveRange range_{function_, lifetimes_, pressure_};
   Splitter splitter_{function_, lifetimes_, pressure_, range_};
   std::vector<std::pair<float, Reg>> queue_;
+  std::vector<ir::SlotId> shared_slots_;
+  std::vector<std::uint64_t> slots_taken_;  ///< By block: a bit for each of `shared_slots_`.
 };
 
 }  // namespace tessera::codegen

@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::int64_t shared_steps = 6'000'000;
 constexpr std::int64_t steps_per_occurrence = 48;
+constexpr float least_odds = 0.05F;
 
 }  // namespace
 
@@ -20,6 +21,23 @@ void LiveRange::start_function() {
     predecessors_[--first_predecessor_[block_of[edge.to]]] = block_of[edge.from];
   visits_.assign(function_.blocks.size(), {});
   budget = StepBudget(function_.is_optimised() ? shared_steps : shared_steps / 8);
+  if (function_.is_optimised()) estimate_odds();
+}
+
+void LiveRange::estimate_odds() {
+  odds_of_joins_.assign(function_.blocks.size(), 1);
+  std::vector<std::uint32_t> join_counts(function_.blocks.size());
+  for (std::uint32_t to = 0; to < function_.blocks.size(); ++to) {
+    for (const std::uint32_t from : predecessors(to)) {
+      if (predecessors(to).size() == 1) {
+        odds_of_joins_[from] -= odds(from, to);
+      } else {
+        ++join_counts[from];
+      }
+    }
+  }
+  for (std::uint32_t block = 0; block < join_counts.size(); ++block)
+    odds_of_joins_[block] = std::max(odds_of_joins_[block], least_odds) / std::max(join_counts[block], 1U);
 }
 
 RegMask LiveRange::find(Reg value, RegMask candidates, bool is_needed_whole) {

@@ -36,6 +36,12 @@ class LiveRange {
     return {predecessors_.data() + first_predecessor_[block],
             predecessors_.data() + first_predecessor_[block + 1]};
   }
+  /// That `from` leaves for its successor `to`.
+  float odds(std::uint32_t from, std::uint32_t to) const {
+    return std::min(predecessors(to).size() == 1 ? lifetimes_.weights[to] / lifetimes_.weights[from]
+                                                 : odds_of_joins_[from],
+                    1.0F);
+  }
 
   /// A value whose walk takes too long has no candidates, and stays in the frame.
   StepBudget budget;
@@ -52,6 +58,7 @@ class LiveRange {
     std::uint32_t part = 0;
   };
 
+  void estimate_odds();
   RegMask add_segment(Part& part, Point first, Point end);
 
   const MachineFunction& function_;
@@ -59,6 +66,7 @@ class LiveRange {
   Pressure& pressure_;
   std::vector<std::uint32_t> first_predecessor_;
   std::vector<std::uint32_t> predecessors_;
+  std::vector<float> odds_of_joins_;  ///< By block: of each successor that has other predecessors too.
   std::vector<Visit> visits_;
 
   Reg value_ = Reg::none;

@@ -108,8 +108,7 @@ void Splitter::estimate_use() {
       const float gain = odds - std::exchange(border.odds_of_use, odds);
       if (gain == 0) continue;
       for (const std::uint32_t block : range_.predecessors(part.block))
-        borders_[range_.part_of(block)].wanted_odds +=
-            gain * std::min(lifetimes_.weights[part.block] / lifetimes_.weights[block], 1.0F);
+        borders_[range_.part_of(block)].wanted_odds += gain * range_.odds(block, part.block);
     }
   }
   for (Border& border : borders_) border.is_held_in &= border.odds_of_use >= worthwhile_odds;

@@ -25,6 +25,16 @@ bool reads_sign(Op op) {
   }
 }
 
+bool Coverage::is_free(ir::TypedOperator op) {
+  Answer& answer = free_answers_[op.terminal()];
+  if (answer != Answer::unknown) return answer == Answer::yes;
+  answer = Answer::no;
+  if (!target_.holds(op.source) || !probe(op)) return false;
+  const std::uint16_t number = labelling_.production(last_root_, target_.class_of(op.type).nonterminal);
+  if (target_.productions[number].is_silent) answer = Answer::yes;
+  return answer == Answer::yes;
+}
+
 bool Coverage::covers_constant(Type type, std::int64_t bits) {
   return derives({.terminal = ir::terminal(Op::constant, type), .type = type, .value = bits});
 }
@@ -75,7 +85,7 @@ std::uint32_t Coverage::any_value(Type type) {
 }
 
 bool Coverage::derives(const TreeNode& root) {
-  const std::uint32_t at = add(root);
+  const std::uint32_t at = last_root_ = add(root);
   labelling_.label(nodes_);
   nodes_.resize(1);
   if (root.type == Type::none) return labelling_.production(at, statement_nonterminal) != no_production;

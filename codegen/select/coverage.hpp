@@ -31,6 +31,8 @@ class Coverage {
     return answer == Answer::yes;
   }
 
+  /// Whether a conversion needs no instruction.
+  bool is_free(ir::TypedOperator op);
   bool covers_constant(ir::Type type, std::int64_t bits);
   /// Whether any value can be shifted by each constant from 1 to below its width.
   bool covers_constant_shifts(ir::Op op, ir::Type type);
@@ -46,8 +48,10 @@ class Coverage {
   const Target& target_;
   Labelling labelling_;
   std::vector<TreeNode> nodes_{1};
+  std::uint32_t last_root_ = 0;
   std::array<Answer, ir::terminal_count> answers_{};
   std::array<Answer, ir::terminal_count> shift_answers_{};
+  std::array<Answer, ir::terminal_count> free_answers_{};
 };
 
 }  // namespace tessera::codegen

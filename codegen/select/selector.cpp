@@ -145,6 +145,7 @@ void Selector::gather(const Production& production, std::uint32_t root, Draft& d
         break;
       }
       case OperandSpec::input: {
+        if (only_narrows_register(node, spec.nonterminal)) node = nodes_[node].kids[0];
         const Reg reg = reduce_value(node, spec.nonterminal, Reg::none);
         pending_.push_back({{reg, RegOperand::use, type, spec.may_be_in_frame},
                             spec.fixed_register,
@@ -159,7 +160,10 @@ void Selector::gather(const Production& production, std::uint32_t root, Draft& d
         gather(inner, node, draft);
         break;
       }
-      case OperandSpec::value: pending_values_.push_back(nodes_[node].value); break;
+      case OperandSpec::value:
+        draft.names_slot |= nodes_[node].terminal == ir::terminal(Op::slot, type);
+        pending_values_.push_back(nodes_[node].value);
+        break;
       case OperandSpec::temporary: {
         const Type widest = widest_of_nonterminal_[spec.nonterminal];
         const bool is_fixed = spec.fixed_register != OperandSpec::not_fixed;
@@ -169,6 +173,13 @@ void Selector::gather(const Production& production, std::uint32_t root, Draft& d
       }
     }
   }
+}
+
+bool Selector::only_narrows_register(std::uint32_t node, unsigned nonterminal) const {
+  const TreeNode& tree = nodes_[node];
+  return tree.type != tree.source && tree.kids[0] != 0 && is_register(tree.kids[0]) &&
+         tree.terminal < ir::terminal_count && ir::split(tree.terminal).op == Op::trunc &&
+         production_at(node, nonterminal).is_silent;
 }
 
 void Selector::fix_operands(const Draft& draft) {
@@ -229,7 +240,7 @@ void Selector::append(const Production& production, std::uint32_t node, Instruct
 
     const auto register_count = static_cast<std::uint16_t>(registers.size() - first_register);
     function_.instructions.push_back(
-        {form_of(production, node), kind, register_count, first_register, first_value});
+        {form_of(production, node), kind, draft.names_slot, register_count, first_register, first_value});
   }
   pending_.erase(pending_.begin() + draft.first_register, pending_.end());
   pending_values_.erase(pending_values_.begin() + draft.first_value, pending_values_.end());
@@ -240,7 +251,7 @@ void Selector::copy(Reg destination, Reg source, Type type) {
   std::uint16_t& rule = copy_rules_[index(type)];
   if (rule == no_production) rule = find_copy_rule(type);
   const std::uint32_t first_register = function_.registers.size();
-  function_.instructions.push_back({{rule, type, type}, Instruction::copy, 2, first_register, 0});
+  function_.instructions.push_back({{rule, type, type}, Instruction::copy, false, 2, first_register, 0});
   function_.registers.push_back({destination, RegOperand::definition, type});
   function_.registers.push_back({source, RegOperand::use, type});
 }

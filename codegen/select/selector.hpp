@@ -32,6 +32,7 @@ class Selector {
     std::size_t first_value;
     RegMask clobbers = 0;
     RegMask uses = 0;
+    bool names_slot = false;
   };
 
   void reduce_root(const Root& root);
@@ -39,6 +40,7 @@ class Selector {
   const Production& production_at(std::uint32_t node, unsigned nonterminal) const;
   [[noreturn]] void report_gap(std::uint32_t node) const;
   void gather(const Production& production, std::uint32_t root, Draft& draft);
+  bool only_narrows_register(std::uint32_t node, unsigned nonterminal) const;
   void fix_operands(const Draft& draft);
   Reg choose_result(const Production& production, const Draft& draft, Reg wanted);
   void append(const Production& production, std::uint32_t node, Instruction::Kind kind, const Draft& draft);

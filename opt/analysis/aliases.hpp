@@ -1,7 +1,7 @@
 // What can be told about memory without trusting types: which object an address lies in, and where.
 #pragma once
 
-#include "opt/context.hpp"
+#include "opt/calls/effects.hpp"
 
 namespace tessera::opt {
 
@@ -28,7 +28,11 @@ class Aliases {
   /// Of a `load`, or what a `store`, a `copy_memory` or a `zero_memory` writes.
   Area area_of(const Node& node) const;
   bool may_overlap(const Area& a, const Area& b) const;
-  /// `write` is any node that writes memory.
+  bool writes(const Node& node) const {
+    return has(node.op, ir::writes) &&
+           (node.op != Op::call || effects_of(node, graph_, context_) == Effects::any);
+  }
+  /// `write` is any node that `writes`.
   bool may_change(const Node& write, const Area& area) const;
 
   /// Whether its address can be reached in ways that `area_at` does not see.

@@ -47,9 +47,29 @@ bool change_loops(Graph& graph, Change change) {
   return has_changed;
 }
 
-/// A loop that has no effect is taken to end, if its counter moves toward its limit.
-bool close(Evolution& evolution, const PreparedLoops& prepared, const Uses& uses) {
+/// Whether each round stores a zero right after the last.
+bool clears_in_order(Evolution& evolution, const Node& node) {
+  const Graph& graph = evolution.out.graph;
+  if (node.op != Op::store || !graph.is(node.operand(1), Op::constant) || bit_width(node.source) > 64 ||
+      graph[node.operand(1)].integer() != 0) {
+    return false;
+  }
+  const Terms address = evolution.terms_of(node.operand(0));
+  return address.size() == 2 && graph.integer_of(address[1]) == byte_width(node.source);
+}
+
+void clear_at_once(Evolution& evolution, const Node store, Value rounds_back) {
+  Appender& out = evolution.out;
+  const Value start = evolution.terms_of(store.operand(0))[0];
+  const Value rounds = out.with(Op::add, out.resize(out.graph.type_of(start), rounds_back), 1);
+  out.make({.op = Op::zero_memory,
+            .in = {index(start), index(out.with(Op::mul, rounds, byte_width(store.source)))}});
+}
+
+/// A loop that has no effect, or only clears an array, is taken to end if its counter moves toward its limit.
+bool close(Evolution& evolution, const PreparedLoops& prepared, const Uses& uses, bool may_clear) {
   Graph& graph = prepared.graph;
+  std::optional<Node> clearing;
   std::vector<std::pair<Value, Terms>> results;
   for (const BlockId id : prepared.loops.blocks_of(evolution.loop)) {
     const Block& block = graph[id];
@@ -62,8 +82,14 @@ bool close(Evolution& evolution, const PreparedLoops& prepared, const Uses& uses
     for (const Values* values : {&block.code, &block.parameters}) {
       for (const Value value : *values) {
         const Node node = graph[value];
-        if ((has(node.op, ir::effect) && !has(node.op, ir::terminator)) || node.access.is_volatile)
-          return false;
+        if (node.access.is_volatile) return false;
+        if (has(node.op, ir::effect) && !has(node.op, ir::terminator)) {
+          if (!may_clear || clearing || !prepared.flow.dominates(id, evolution.back.from) ||
+              !clears_in_order(evolution, node)) {
+            return false;
+          }
+          clearing = node;
+        }
         if (uses.is_needed_after[value] != 0 &&
             results.emplace_back(value, evolution.terms_of(value)).second.empty())
           return false;
@@ -72,6 +98,7 @@ bool close(Evolution& evolution, const PreparedLoops& prepared, const Uses& uses
   }
   const std::optional<Value> rounds = evolution.rounds_back();
   if (!rounds) return false;
+  if (clearing) clear_at_once(evolution, *clearing, *rounds);
   for (const auto& [value, terms] : results) graph.replace(value, evolution.value_in_round(terms, *rounds));
   graph.set_jump(evolution.preheader, graph[evolution.back.from].edges[1 - evolution.back.number]);
   return true;
@@ -155,8 +182,14 @@ bool drop_counter(Evolution& evolution, const Uses& uses) {
 
 }  // namespace
 
-bool close_loops(Graph& graph, Context&) {
-  const bool has_changed = change_loops(graph, close);
+bool close_loops(Graph& graph, Context& context) {
+  // Clearing may become a call of `memset`.
+  const bool may_clear =
+      context.options.knows_c_library && context.module.symbols[graph.source.symbol].name != "memset";
+  const bool has_changed =
+      change_loops(graph, [&](Evolution& evolution, const PreparedLoops& prepared, const Uses& uses) {
+        return close(evolution, prepared, uses, may_clear);
+      });
   if (has_changed) remove_unreachable_blocks(graph);
   return has_changed;
 }

@@ -13,6 +13,7 @@ class Hoister {
  public:
   Hoister(Graph& graph, const Context& context)
       : graph_(graph),
+        context_(context),
         prepared_(graph),
         loops_(prepared_.loops),
         profile_(graph, prepared_.flow, loops_),
@@ -45,10 +46,15 @@ class Hoister {
   void summarise(BlockId block, Summary& summary) const {
     summary.own_blocks.push_back(block);
     for (const Value value : graph_[block].code) {
-      if (has(graph_[value].op, ir::writes) && summary.writes.size() <= write_limit)
+      if (aliases_.writes(graph_[value]) && summary.writes.size() <= write_limit)
         summary.writes.push_back(value);
-      summary.calls |= graph_.is(value, Op::call) && profile_.is_cold[block] == 0;
+      summary.calls |=
+          graph_.is(value, Op::call) && !is_constant_call(graph_[value]) && profile_.is_cold[block] == 0;
     }
+  }
+
+  bool is_constant_call(const Node& node) const {
+    return effects_of(node, graph_, context_) == Effects::none;
   }
 
   void hoist_from(const Loop& loop, const Summary& summary) {
@@ -65,7 +71,8 @@ class Hoister {
           is_invariant = is_invariant && prepared_.is_invariant(operand, loop);
         });
         // Few registers survive a call, and reading a value back from the frame costs as much as most.
-        if (!is_invariant || !can_move(node, summary, is_certain) || (summary.calls && !is_slow(node.op)))
+        if (!is_invariant || !can_move(node, summary, is_certain) ||
+            (summary.calls && !is_slow(node.op) && node.op != Op::call))
           return false;
         graph_.insert_at_end(preheader, value);
         prepared_.homes[value] = preheader;
@@ -76,7 +83,7 @@ class Hoister {
 
   bool can_move(const Node& node, const Summary& summary, bool is_certain) const {
     if (is_pure(node.op)) return graph_.can_speculate(node) || is_certain;
-    if (node.op != Op::load || node.access.is_volatile) return false;
+    if (node.op != Op::load || node.access.is_volatile) return is_constant_call(node);
     const Area area = aliases_.area_of(node);
     if (!is_certain && !aliases_.is_readable(area)) return false;
     return summary.writes.size() <= write_limit && std::ranges::none_of(summary.writes, [&](Value write) {
@@ -85,6 +92,7 @@ class Hoister {
   }
 
   Graph& graph_;
+  const Context& context_;
   PreparedLoops prepared_;
   const Loops& loops_;
   Profile profile_;

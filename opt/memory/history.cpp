@@ -55,7 +55,7 @@ std::optional<Values> History::find_writes_between(BlockId join) {
       node_count += graph_[edge.from].code.size();
       if (node_count > region_node_limit) return std::nullopt;
       std::ranges::copy_if(graph_[edge.from].code, std::back_inserter(writes),
-                           [&](Value value) { return has(graph_[value].op, ir::writes); });
+                           [&](Value value) { return aliases_.writes(graph_[value]); });
       if (writes.size() > region_write_limit) return std::nullopt;
     }
   }

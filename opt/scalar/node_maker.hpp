@@ -36,15 +36,30 @@ class NodeMaker {
     return make({.op = Op::select, .type = graph.type_of(a), .in = {index(condition), index(a), index(b)}});
   }
 
+  /// `none` unless the node has one or two operands, all constants, and a result for them.
+  Value fold_constants(const Node& node) {
+    const unsigned count = info(node.op).operand_count;
+    if (!is_pure(node.op) || count == 0 || count > 2) return Value::none;
+    const Node a = graph[node.operand(0)];
+    const Node b = graph[node.operand(count - 1)];
+    if (a.op != Op::constant || b.op != Op::constant) return Value::none;
+    const auto bits =
+        ir::evaluate(node.op, node.type, a.type, graph.source.bits_of(a), graph.source.bits_of(b));
+    return bits ? graph.constant(node.type, *bits) : Value::none;
+  }
+
   Graph& graph;
 };
 
-/// Appends the nodes to a list, as they are.
+/// Appends the nodes to a list.
 class Appender final : public NodeMaker {
  public:
   using NodeMaker::NodeMaker;
 
-  Value make(const Node& node) override { return code.emplace_back(graph.add(node)); }
+  Value make(const Node& node) override {
+    const Value folded = fold_constants(node);
+    return folded != Value::none ? folded : code.emplace_back(graph.add(node));
+  }
   /// Moves them to before the block's terminator.
   void finish_in(BlockId block) {
     graph[block].code.insert(graph[block].code.end() - 1, code.begin(), code.end());

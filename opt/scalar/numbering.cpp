@@ -118,12 +118,7 @@ class Numbering final : NodeMaker {
       const std::optional<bool> holds = decide(node.operand(0));
       return holds ? node.operand(*holds ? 1 : 2) : Value::none;
     }
-    const Node a = graph[node.operand(0)];
-    const Node b = graph[node.operand(info(node.op).operand_count - 1)];
-    if (a.op != Op::constant || b.op != Op::constant) return Value::none;
-    const auto bits =
-        ir::evaluate(node.op, node.type, a.type, graph.source.bits_of(a), graph.source.bits_of(b));
-    return bits ? graph.constant(node.type, *bits) : Value::none;
+    return fold_constants(node);
   }
 
   /// Floats keep their order, which decides between two NaNs.
@@ -187,7 +182,9 @@ class Numbering final : NodeMaker {
   // Control
 
   Value perform(const Node& node, Value value) {
-    if (has(node.op, ir::writes)) history_.record(value);
+    if (node.op == Op::call && effects_of(node, graph, context_) == Effects::none)
+      return reuse({.op = Op::call, .type = node.type, .in = {node.in[0]}}, node, value);
+    if (aliases_.writes(node)) history_.record(value);
     if (node.op == Op::branch || node.op == Op::multiway) simplify_choice(value);
     return code_.emplace_back(value);
   }

@@ -26,7 +26,8 @@ class Sinker {
       delay_increments(block);
     }
     for (const Loop& loop : loops_.all()) {
-      if (loop.is_innermost && context_.options.level != Level::small) hold_constants(loop);
+      if (loop.is_innermost && context_.options.has_registers && context_.options.level != Level::small)
+        hold_constants(loop);
     }
   }
 
@@ -67,6 +68,17 @@ class Sinker {
       graph_[block].code.insert(graph_[block].code.begin(), arrivals[block].rbegin(), arrivals[block].rend());
   }
 
+  bool is_free(const Node& node) const {
+    return node.op == Op::trunc && context_.options.is_free({node.op, node.type, node.source});
+  }
+
+  Value copy_here(Value value) {
+    const Value copy = graph_.clone(value);
+    graph_.change_operands(
+        copy, [&](Value operand) { return is_free(graph_[operand]) ? copy_here(operand) : operand; });
+    return code_.emplace_back(copy);
+  }
+
   void copy_free_operands(BlockId block) {
     code_.clear();
     for (const Value value : graph_[block].code) {
@@ -77,9 +89,10 @@ class Sinker {
         const bool is_address =
             (op == Op::load || op == Op::store) && is_offset(operand) && !is_carried(operand);
         const bool is_place = is_offset(operand) && is_floating(graph_[graph_.operand(operand, 0)].op);
-        if (is_place || (position == 0 && (is_address || (is_tested && index(operand) < homes_.size() &&
-                                                          homes_[operand] != block)))) {
-          const Value copy = code_.emplace_back(graph_.clone(operand));
+        if (is_place || is_free(graph_[operand]) ||
+            (position == 0 &&
+             (is_address || (is_tested && index(operand) < homes_.size() && homes_[operand] != block)))) {
+          const Value copy = copy_here(operand);
           graph_[value].in[position] = index(copy);
         }
       }

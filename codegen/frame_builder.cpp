@@ -1,0 +1,113 @@
+#include "codegen/frame_builder.hpp"
+
+#include <algorithm>
+
+namespace tessera::codegen {
+namespace {
+
+constexpr std::ptrdiff_t opening_limit = 3;
+
+}  // namespace
+
+void FrameBuilder::run() {
+  std::vector<Instruction>& instructions = function_.instructions;
+  frame_.lay_out(function_.frame);
+  body_.swap(instructions);
+  const auto select = [&](auto part, std::vector<Instruction>& into) {
+    instructions.clear();
+    (frame_.*part)(forest_, function_.frame);
+    selector_.select_late(forest_);
+    into.assign(instructions.begin(), instructions.end());
+  };
+  select(&Frame::epilogue, epilogue_);
+  select(&Frame::prologue, prologue_);
+  if (!find_late_openings()) {
+    states_.assign(function_.blocks.size(), State::framed);
+    states_[0] = State::opens_frame;
+  }
+
+  // A `ret` is always the last instruction of its block.
+  instructions.clear();
+  auto state = states_.begin();
+  for (MachineBlock& block : function_.blocks) {
+    const std::uint32_t first = std::exchange(block.first, instructions.size());
+    if (*state == State::opens_frame)
+      instructions.insert(instructions.end(), prologue_.begin(), prologue_.end());
+    instructions.insert(instructions.end(), body_.begin() + first, body_.begin() + block.end);
+    if (*state++ != State::frameless && first < block.end && instructions.back().kind == Instruction::ret)
+      instructions.insert(instructions.end() - 1, epilogue_.begin(), epilogue_.end());
+    block.end = instructions.size();
+  }
+}
+
+bool FrameBuilder::find_late_openings() {
+  const FrameLayout& frame = function_.frame;
+  if (!function_.is_optimised() || prologue_.empty() || function_.registers.empty() ||
+      frame.has_dynamic_size || frame.saved_arguments_size != 0) {
+    return false;
+  }
+  RegMask own = 0;
+  for (const Instruction& instruction : prologue_) {
+    for (const RegOperand& operand : function_.registers_of(instruction))
+      own |= operand.role != RegOperand::use ? mask_of(operand.reg) : 0;
+  }
+  const auto may_be_live = [&](const RegisterClass& home) { return (home.members & own) != 0; };
+  if (std::ranges::any_of(forest_.target().classes, may_be_live) || needs_frame(function_.blocks[0], own))
+    return false;
+
+  std::vector<std::uint32_t> needy;
+  for (std::uint32_t number = 1; number < function_.blocks.size(); ++number) {
+    if (needs_frame(function_.blocks[number], own)) needy.push_back(number);
+  }
+  spread(std::move(needy));
+
+  // An empty block may stand for an indirect jump, and then never runs.
+  for (std::size_t number = 0; number < states_.size(); ++number) {
+    const MachineBlock& block = function_.blocks[number];
+    if (states_[number] == State::opens_frame && block.first == block.end) return false;
+  }
+  return states_[0] == State::frameless && std::ranges::count(states_, State::opens_frame) <= opening_limit;
+}
+
+/// `own` are the registers that the prologue sets.
+bool FrameBuilder::needs_frame(const MachineBlock& block, RegMask own) const {
+  const auto touches_frame = [&](const RegOperand& operand) {
+    const RegMask kept = operand.role == RegOperand::use ? 0 : function_.frame.saved_registers;
+    return operand.is_in_frame || contains(own | kept, operand.reg);
+  };
+  return std::any_of(body_.begin() + block.first, body_.begin() + block.end,
+                     [&](const Instruction& instruction) {
+                       return instruction.kind == Instruction::call || instruction.names_slot ||
+                              std::ranges::any_of(function_.registers_of(instruction), touches_frame);
+                     });
+}
+
+/// A block with a frame hands it on, and a block is entered either always or never with one.
+void FrameBuilder::spread(std::vector<std::uint32_t> open) {
+  IdVector<Label, std::uint32_t> numbers(function_.label_symbols.size());
+  for (std::uint32_t number = 0; number < function_.blocks.size(); ++number)
+    numbers[function_.blocks[number].label] = number;
+  std::vector<Edge> by_source = function_.edges;
+  std::vector<Edge> by_target = function_.edges;
+  std::ranges::sort(by_source, {}, &Edge::from);
+  std::ranges::sort(by_target, {}, &Edge::to);
+
+  states_.assign(function_.blocks.size(), State::frameless);
+  for (const std::uint32_t number : open) states_[number] = State::opens_frame;
+  const auto raise = [&](Label label, State state) {
+    State& own = states_[numbers[label]];
+    if (own == State::frameless) open.push_back(numbers[label]);
+    return state > own && (own = state, true);
+  };
+  while (!open.empty()) {
+    const Label label = function_.blocks[open.back()].label;
+    open.pop_back();
+    for (const Edge& edge : std::ranges::equal_range(by_source, label, {}, &Edge::from)) {
+      if (!raise(edge.to, State::framed)) continue;
+      for (const Edge& other : std::ranges::equal_range(by_target, edge.to, {}, &Edge::to))
+        raise(other.from, State::opens_frame);
+    }
+  }
+}
+
+}  // namespace tessera::codegen
