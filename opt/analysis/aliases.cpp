@@ -16,11 +16,6 @@ Aliases::Aliases(Graph& graph, const Context& context)
 
 /// A slot's address may be added to, as long as `object_of` can still tell it, and used to reach memory.
 void Aliases::find_escapes() {
-  const auto escape_unless = [&](Value address, Value kept) {
-    const Value object = object_of(address, address_depth);
-    if (object != Value::none && object != kept && graph_.is(object, Op::slot))
-      escapes_[graph_[object].slot()] = 1;
-  };
   for (const Block& block : graph_.blocks) {
     for (const Value value : block.code) {
       const Node& node = graph_[value];
@@ -38,6 +33,16 @@ void Aliases::find_escapes() {
       for (const Value argument : edge.arguments) escape_unless(argument, Value::none);
     }
   }
+}
+
+void Aliases::escape_unless(Value address, Value kept) {
+  const Value object = object_of(address, address_depth);
+  if (object != Value::none && object != kept && graph_.is(object, Op::slot))
+    escapes_[graph_[object].slot()] = 1;
+}
+
+void Aliases::note_rewrite(Value old, Value by) {
+  if (!escapes_.empty() && graph_.is(old, Op::add)) escape_unless(old, object_of(by, address_depth));
 }
 
 Value Aliases::object_of(Value address, unsigned depth) const {

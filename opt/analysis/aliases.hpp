@@ -48,8 +48,12 @@ class Aliases {
   /// Whether reading it cannot fault.
   bool is_readable(const Area& area) const;
 
+  /// Call it before `old` is replaced: a slot escapes if the new form of its address hides it.
+  void note_rewrite(Value old, Value by);
+
  private:
   void find_escapes();
+  void escape_unless(Value address, Value kept);
   Value object_of(Value address, unsigned depth) const;
 
   Graph& graph_;

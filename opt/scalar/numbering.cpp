@@ -84,7 +84,9 @@ class Numbering final : NodeMaker {
       const Value result = is_pure(node.op)      ? number(node, value)
                            : node.op == Op::load ? load(node, value)
                                                  : perform(node, value);
-      if (result != value) graph.replace(value, result);
+      if (result == value) continue;
+      aliases_.note_rewrite(value, result);
+      graph.replace(value, result);
     }
     graph[id].code.assign(code_.begin(), code_.end());
   }

@@ -75,6 +75,14 @@ APART static int copied(struct Pair given) {
   return given.a + given.b + given.c;
 }
 
+/* The sum of an address and a negated number becomes a difference. */
+APART static int backward(long distance) {
+  char bytes[16];
+  bytes[5] = 1;
+  (bytes + 10)[-distance] = 2;
+  return bytes[5];
+}
+
 int main(void) {
   union {
     uint32_t bits;
@@ -87,5 +95,6 @@ int main(void) {
   printf("%lx\n", (unsigned long)pun(&shared.bits, &shared.number));
   printf("%d %d %d %d\n", in_loop(counts, &counts[2]), escaped(), either(0), either(1));
   printf("%d %d %d\n", read_between(&cell, &cell), guarded(0, 5, 0), copied((struct Pair){1, 2, 3}));
+  printf("%d\n", backward(5));
   return 0;
 }
