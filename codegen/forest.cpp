@@ -6,9 +6,15 @@
 #include "support/errors.hpp"
 
 namespace tessera::codegen {
+namespace {
 
 using ir::Op;
 using ir::Type;
+
+/// The `value` of a load that stands for a register of a stack class.
+constexpr std::int64_t reads_home = 1;
+
+}  // namespace
 
 Forest::Forest(const Target& target, Coverage& coverage, Symbols& symbols, MachineFunction& function)
     : target_(target),
@@ -35,9 +41,11 @@ void Forest::finish() {
 }
 
 Tree Forest::reg(Reg reg, Type type) {
-  if (has_stack_class_ && target_.class_of(type).storage == Storage::stack)
-    return load(type, slot(stack_homes_[reg]));
-  return leaf(Op::reg, type, index(reg));
+  if (!has_stack_class_ || target_.class_of(type).storage != Storage::stack)
+    return leaf(Op::reg, type, index(reg));
+  const Tree tree = load(type, slot(stack_homes_[reg]));
+  nodes_[index(tree)].value = reads_home;
+  return tree;
 }
 
 Tree Forest::symbol(ir::SymbolId symbol) {
@@ -135,6 +143,7 @@ void Forest::assign(Reg destination, Tree value) {
 Tree Forest::hold(Tree tree) {
   const auto is_simple = [&](Tree leaf) {
     return is(leaf, Op::constant) || is(leaf, Op::symbol) || is(leaf, Op::slot) ||
+           (is(leaf, Op::load) && (*this)[leaf].value == reads_home) ||
            (is(leaf, Op::reg) && !is_physical(static_cast<Reg>((*this)[leaf].value)));
   };
   const TreeNode node = (*this)[tree];

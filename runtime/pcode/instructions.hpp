@@ -126,6 +126,7 @@ class InstructionSet {
     add_control();
     add_moves();
     for (const Type type : {Type::i32, Type::i64}) add_integer_arithmetic(type);
+    for (const Type type : {Type::i8, Type::i16}) add_binary(Op::bit_and, type, first, second, kept);
     for (const Type type : floats) add_float_arithmetic(type);
     add_conversions();
     add_branches();
@@ -218,7 +219,7 @@ class InstructionSet {
 
   constexpr void add_float_arithmetic(Type type) {
     for (const Op op : {Op::add, Op::sub, Op::mul, Op::div}) {
-      if (cells_of(type) == 1) add_binary(op, type, first, second, kept);
+      if (cells_of(type) == 1) add_binary(op, type, first, second, first);
       if (cells_of(type) == 2) add_binary(op, type, stack, stack, stack);
     }
     for (const Op op : {Op::eq, Op::ne, Op::lt, Op::le, Op::unordered})
@@ -260,7 +261,7 @@ class InstructionSet {
       for (const Op op : unsigned_orders) add_branch(Action::jump_if, op, type);
     }
     for (const Action action : {Action::jump_if, Action::jump_unless}) {
-      for (const Type type : {Type::i8, Type::i32, Type::i64}) add_branch(action, Op::bit_and, type);
+      for (const Type type : integers) add_branch(action, Op::bit_and, type);
       for (const Op op : orders) add_branch(action, op, Type::f64);
     }
   }

@@ -33,7 +33,12 @@ class PcodeConvention final : public CallingConvention {
     // The results overwrite the parameters, which they may read.
     std::vector<Tree> held(results.begin(), results.end());
     if (held.size() > 1) {
-      for (Tree& result : held) result = forest_.hold(result);
+      for (Tree& result : held) {
+        const Type type = forest_.type_of(result);
+        const Reg copy = forest_.new_register(type);
+        forest_.assign(copy, result);
+        result = forest_.reg(copy, type);
+      }
     }
     const CallArea area(module(), signature);
     for (std::size_t position = 0; position < held.size(); ++position) {

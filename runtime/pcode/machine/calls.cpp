@@ -17,6 +17,9 @@ using ir::Passing;
 
 constexpr std::size_t main_stack_size = 64 << 20;
 constexpr std::size_t thread_stack_size = 16 << 20;
+/// `call_with_words` reads this far above a call area, however small that is.
+constexpr std::size_t first_frame_margin =
+    align_up(CallArea::first_argument + word_argument_limit * sizeof(Cell), CallArea::alignment);
 /// What must be left of the host's stack when it calls the machine: this, or a quarter.
 constexpr std::size_t host_margin = 128 << 10;
 
@@ -48,6 +51,7 @@ void end_thread(void*) {
 void start_thread() {
   const std::size_t size = gettid() == getpid() ? main_stack_size : thread_stack_size;
   this_thread.frames = map_stack(size);
+  this_thread.frames.pointer -= first_frame_margin;
   this_thread.dynamic = map_stack(size);
 
   // Unlike the destructor of a `thread_local`, that of a key does not run before the exit handlers.

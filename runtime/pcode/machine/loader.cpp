@@ -38,6 +38,15 @@ bool has_handler(const Instruction& instruction) {
   return instruction.definition().action > Action::signature;
 }
 
+bool passes_words(const ir::Signature& signature) {
+  const auto is_word = [](const ir::Passed& passed) {
+    return passed.passing == ir::Passing::plain && (passed.type == Type::i32 || passed.type == Type::i64);
+  };
+  return !signature.is_variadic() && signature.parameters.size() <= word_argument_limit &&
+         signature.results.size() <= 1 && std::ranges::all_of(signature.parameters, is_word) &&
+         std::ranges::all_of(signature.results, is_word);
+}
+
 class Loader {
  public:
   Loader(Program program, bool traces) : program_(std::move(program)), traces_(traces) {
@@ -50,6 +59,11 @@ class Loader {
     std::byte* const code = out_ = map_zeros(code_size);
     free_data_ = map_zeros(data_size);
     for (const Unit& unit : program_.units) place(unit);
+    for (const auto& [name, intrinsic] : ir::intrinsics) {
+      if (intrinsic > ir::Intrinsic::longjmp) continue;
+      if (const ir::Address address = lasting_.host.find(std::string(name)))
+        own_callees.intrinsics.emplace(address, intrinsic);
+    }
 
     out_ = code;
     for (unit_ = 0; unit_ < program_.units.size(); ++unit_) {
@@ -57,11 +71,6 @@ class Loader {
       for (const ir::Data& data : program_.units[unit_].data) write_data(data);
     }
     mprotect(code, code_size, PROT_READ);
-    for (const auto& [name, intrinsic] : ir::intrinsics) {
-      if (intrinsic > ir::Intrinsic::longjmp) continue;
-      if (const ir::Address address = lasting_.host.find(std::string(name)))
-        own_callees.intrinsics.emplace(address, intrinsic);
-    }
   }
 
   const Function& main_function() {
@@ -152,6 +161,13 @@ class Loader {
     out_ += sizeof(T);
   }
 
+  /// The second of a pair keeps a handler of its own, so a jump may lead to it.
+  void start(Handler handler) {
+    if (previous_ != nullptr) write(previous_, handler_of_pair(read<Handler>(previous_), handler));
+    previous_ = out_;
+    add(handler);
+  }
+
   void add(const Operand& operand, Type type) {
     const Mode base = base_of(operand.mode);
     if (base == Mode::label) add(meanings_[unit_][operand.symbol].place);
@@ -188,7 +204,7 @@ class Loader {
   }
 
   void write_instruction(const Instruction& instruction) {
-    add(handler_of(instruction));
+    start(handler_of(instruction));
     const Definition& definition = instruction.definition();
     for (unsigned position = 0; position < definition.operand_count; ++position) {
       add(instruction.operands[position], definition.operands[position].type);
@@ -199,20 +215,28 @@ class Loader {
     const Operand& target = call.operands[0];
     const Function* const callee = target.number == 0 ? meaning_of(target.symbol).function : nullptr;
     if (callee != nullptr) {
-      add(&call_directly);
-      add<const void*>(callee);
-      return add(CallSite{nullptr, caller.frame_size});
+      start(handler_of_direct_call());
+      add(callee->code);
+      return add(CallSite{.callee = callee, .frame_size = caller.frame_size});
     }
     if (signature == ir::SignatureId::none) {
       throw InputError(
           fmt::format("in '{}', a call that may lead to a library has no 'signature'", caller.name));
     }
-    write_instruction(call);
-    add(CallSite{&passage_of(signature), caller.frame_size});
+    const Passage& passage = passage_of(signature);
+    const ir::Address address = address_of(target.symbol) + target.number;
+    if (target.mode == Mode::constant && passes_words(passage.signature) &&
+        !own_callees.intrinsics.contains(address) && !own_callees.functions.contains(address)) {
+      start(&call_with_words);
+      add(address);
+    } else {
+      write_instruction(call);
+    }
+    add(CallSite{.passage = &passage, .frame_size = caller.frame_size});
   }
 
   void write_trace(const Instruction& instruction, const Unit& unit, const Function& function) {
-    add(&trace);
+    start(&trace);
     add(lasting_.trace_texts
             .emplace_back(fmt::format("{:<15} {:<43} |", function.name, spelling_of(instruction, unit)))
             .c_str());
@@ -233,6 +257,7 @@ class Loader {
   std::vector<IdVector<SymbolId, Meaning>> meanings_;
   std::size_t unit_ = 0;
   std::byte* out_ = nullptr;
+  std::byte* previous_ = nullptr;  ///< The instruction that was written last.
   std::byte* free_data_ = nullptr;
 };
 

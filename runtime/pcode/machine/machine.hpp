@@ -64,7 +64,10 @@ struct Function {
 
 /// It follows the operand of a `call`.
 struct CallSite {
-  const Passage* passage;
+  union {
+    const Passage* passage;
+    const Function* callee;  ///< Of a direct call.
+  };
   std::uint64_t frame_size;
 };
 
@@ -109,10 +112,18 @@ inline OwnCallees& own_callees = *new OwnCallees;  // Exit handlers still need i
 // handlers.cpp
 
 Handler handler_of(const Instruction& instruction);
-/// Its operand is a `Function`, where that of `call` is an address.
-void call_directly(Code code, Cell top, Cell* below, std::byte* frame);
+/// Its operand is the callee's code.
+Handler handler_of_direct_call();
+/// For a library function whose arguments and result are integers in the host's registers.
+void call_with_words(Code code, Cell top, Cell* below, std::byte* frame);
+inline constexpr std::size_t word_argument_limit = 6;
 /// Its operand is the text to show.
 void trace(Code code, Cell top, Cell* below, std::byte* frame);
+
+// pairs.cpp
+
+/// Runs two instructions in a row with one dispatch. Gives `first` unless both are common.
+Handler handler_of_pair(Handler first, Handler second);
 
 // calls.cpp
 

@@ -59,6 +59,33 @@ class Programs(PcodeTestCase):
     def test_the_host_and_the_program_call_each_other(self) -> None:
         self.assertEqual(self.run_on_pcode(HERE / "host.c").stdout, (HERE / "host.expected").read_text())
 
+    def test_library_calls_with_six_words_and_with_seven(self) -> None:
+        self.tessera("compile", "-shared", "-fPIC", "-o", "libwords.so", self.write("words.c", """
+            int six(int a, long b, int c, long d, int e, long f) { return a + 2*b + 4*c + 8*d + 16*e + 32*f; }
+            long seven(int a, long b, int c, long d, int e, long f, int g) { return six(a, b, c, d, e, f) * g; }"""))
+        main = self.write("a.c", """
+            int six(int, long, int, long, int, long), printf(const char *, ...);
+            long seven(int, long, int, long, int, long, int);
+            int main(void) { printf("%ld %ld", (long)six(1, 2, 3, 4, 5, -6), seven(1, 2, 3, 4, 5, -6, 7)); }""")
+        self.assertEqual(self.run_on_pcode(main, "libwords.so").stdout, "-63 -441")
+
+    def test_a_library_call_from_the_smallest_frame(self) -> None:
+        call = ' signature "() -> (i32)"\n call sched_yield\n add.i32 $-16, 7 -> $16\n return\n'
+        self.run_on_pcode(self.write("a.s", START + call), status=7)
+
+    def test_jumps_into_and_out_of_a_pair(self) -> None:
+        self.run_on_pcode(self.write("a.s", START + """
+              move.i32 1 -> $-4
+            again:
+              add.i32 $-4, 2 -> $-4
+              if.le.i32 $-4, 6, again
+              if.eq.i32 $-4, 7, done
+              move.i32 0 -> $-4
+            done:
+              move.i32 $-4 -> $16
+              return
+            """), status=7)
+
     def test_variadic_floats_of_each_width(self) -> None:
         source = self.write("a.tir", """tir 1
             function @sum(...) -> i32 {
