@@ -5,10 +5,10 @@ tessera_component(pcode_files
   SOURCES file.cpp linker.cpp read_listing.cpp validate.cpp write_listing.cpp
   USES tessera_host tessera_pcode_calls)
 
-add_executable(tessera-pcode main.cpp machine/calls.cpp machine/handlers.cpp machine/loader.cpp machine/pairs.cpp)
+set(handlers machine/entrances.cpp machine/handlers.cpp machine/runs.cpp)
+add_executable(tessera-pcode main.cpp machine/calls.cpp machine/loader.cpp ${handlers})
 target_link_libraries(tessera-pcode PRIVATE tessera_pcode_files)
 target_link_options(tessera-pcode PRIVATE -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections)
 # Each handler ends in a call that must become a jump, in every kind of build.
-set_source_files_properties(machine/handlers.cpp machine/pairs.cpp
-  PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all;-fno-stack-protector")
+set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all;-fno-stack-protector")
 install(TARGETS tessera-pcode)

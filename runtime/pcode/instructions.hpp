@@ -70,6 +70,7 @@ enum class Action : std::uint8_t {
   compute,
   extract,
   element,
+  index,
   select,
   copy,
   fence,
@@ -271,6 +272,8 @@ class InstructionSet {
     const OperandKind number{constant, Type::i32};
     add({Action::extract, "extract"}, {word, number, number}, {kept, Type::i32});
     add({Action::element, "element"}, {{first}, word, number, number, number}, {kept});
+    for (const Type type : {Type::i32, Type::i64})
+      add({Action::index, "index", Op::constant, type}, {{first}, {first, type}, number}, {kept});
     add({Action::dispatch, "dispatch"}, {word, number, {constant}});
   }
 

@@ -156,6 +156,7 @@ INLINE auto perform([[maybe_unused]] A a, [[maybe_unused]] B b, [[maybe_unused]]
   if constexpr (action == Action::compute && count == 1) return compute<op, Result>(a);
   if constexpr (action == Action::compute && count == 2) return compute<op, Result>(a, b);
   if constexpr (action == Action::extract) return compute<Op::shr, Result>(a, b) & c;
+  if constexpr (action == Action::index) return a + compute<Op::sext, Cell>(b) * c;
   if constexpr (action == Action::select) return a != 0 ? b : c;
   if constexpr (action == Action::copy)
     std::memmove(reinterpret_cast<void*>(a), reinterpret_cast<void*>(b), c);

@@ -37,9 +37,11 @@ void call_with_words(Code code, Cell top, Cell* below, std::byte* frame) {
   const Code site = operand + sizeof(Cell);
   std::byte* const area = this_thread.frames.pointer = frame - read<CallSite>(site).frame_size;
   // The callee ignores the words that it has no parameters for.
-  const auto words = read<std::array<Cell, word_argument_limit>>(area + CallArea::first_argument);
-  write(area + CallArea::first_result,
-        std::apply(read<Cell (*)(Cell, Cell, Cell, Cell, Cell, Cell)>(operand), words));
+  const auto word = [&](unsigned at) {
+    return read<Cell>(area + CallArea::first_argument + at * sizeof(Cell));
+  };
+  const auto callee = read<Cell (*)(Cell, Cell, Cell, Cell, Cell, Cell)>(operand);
+  write(area + CallArea::first_result, callee(word(0), word(1), word(2), word(3), word(4), word(5)));
   Registers{top, below, frame}.go_to(site + sizeof(CallSite));
 }
 

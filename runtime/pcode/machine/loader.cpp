@@ -12,6 +12,7 @@
 
 #include "runtime/pcode/linker.hpp"
 #include "runtime/pcode/listing.hpp"
+#include "runtime/pcode/machine/entrances.hpp"
 #include "runtime/pcode/machine/machine.hpp"
 
 namespace tessera::pcode {
@@ -93,6 +94,12 @@ class Loader {
     std::byte* place = nullptr;
     Function* function = nullptr;
     ir::SignatureId signature = ir::SignatureId::none;
+    bool is_label = false;
+  };
+
+  struct Written {
+    std::byte* place = nullptr;
+    Handler handler = nullptr;  ///< Of that instruction alone.
   };
 
   std::size_t size_of(const Instruction& instruction) const {
@@ -118,7 +125,7 @@ class Loader {
       const Instruction& instruction = unit.code[at];
       const SymbolId symbol = instruction.operands[0].symbol;
       if (instruction.is(Action::signature)) signature_of(instruction);
-      if (instruction.is(Action::label)) meanings[symbol].place = out_;
+      if (instruction.is(Action::label)) meanings[symbol] = {.place = out_, .is_label = true};
       if (unit.starts_function(at)) {
         const auto frame_size = static_cast<std::uint64_t>(unit.code[at + 1].operands[0].number);
         meanings[symbol].function = &lasting_.functions.emplace_back(Function{
@@ -144,7 +151,8 @@ class Loader {
 
   ir::Address address_of(SymbolId symbol) {
     const Meaning meaning = meaning_of(symbol);
-    if (meaning.function == nullptr) return reinterpret_cast<ir::Address>(meaning.place);
+    if (meaning.function == nullptr)
+      return reinterpret_cast<ir::Address>(meaning.is_label ? entrances_.to(meaning.place) : meaning.place);
     Function& function = *meaning.function;
     if (function.address == 0) {
       function.address = lasting_.host.make_callback(
@@ -161,10 +169,12 @@ class Loader {
     out_ += sizeof(T);
   }
 
-  /// The second of a pair keeps a handler of its own, so a jump may lead to it.
+  /// Each instruction gets the handler of the longest run that it starts, so a jump may lead to any.
   void start(Handler handler) {
-    if (previous_ != nullptr) write(previous_, handler_of_pair(read<Handler>(previous_), handler));
-    previous_ = out_;
+    if (const Handler run = handler_of_run(last_.handler, handler)) write(last_.place, run);
+    if (const Handler run = handler_of_run(before_last_.handler, last_.handler, handler))
+      write(before_last_.place, run);
+    before_last_ = std::exchange(last_, {out_, handler});
     add(handler);
   }
 
@@ -257,7 +267,9 @@ class Loader {
   std::vector<IdVector<SymbolId, Meaning>> meanings_;
   std::size_t unit_ = 0;
   std::byte* out_ = nullptr;
-  std::byte* previous_ = nullptr;  ///< The instruction that was written last.
+  Entrances entrances_;
+  Written last_;
+  Written before_last_;
   std::byte* free_data_ = nullptr;
 };
 

@@ -120,10 +120,11 @@ inline constexpr std::size_t word_argument_limit = 6;
 /// Its operand is the text to show.
 void trace(Code code, Cell top, Cell* below, std::byte* frame);
 
-// pairs.cpp
+// runs.cpp
 
-/// Runs two instructions in a row with one dispatch. Gives `first` unless both are common.
-Handler handler_of_pair(Handler first, Handler second);
+/// One handler for the instructions that have these; null unless they are all common enough.
+Handler handler_of_run(Handler first, Handler second);
+Handler handler_of_run(Handler first, Handler second, Handler third);
 
 // calls.cpp
 

@@ -73,7 +73,7 @@ class Programs(PcodeTestCase):
         call = ' signature "() -> (i32)"\n call sched_yield\n add.i32 $-16, 7 -> $16\n return\n'
         self.run_on_pcode(self.write("a.s", START + call), status=7)
 
-    def test_jumps_into_and_out_of_a_pair(self) -> None:
+    def test_jumps_into_and_out_of_a_run(self) -> None:
         self.run_on_pcode(self.write("a.s", START + """
               move.i32 1 -> $-4
             again:
@@ -85,6 +85,14 @@ class Programs(PcodeTestCase):
               move.i32 $-4 -> $16
               return
             """), status=7)
+
+    def test_more_label_addresses_than_entrances(self) -> None:
+        count = 2100
+        table = "".join(f".address to{n}\n" for n in range(count))
+        chain = "".join(f"to{n}:\n add.i32 $-4, {n} -> $-4\n jump_to [table+{8 * n + 8}]\n" for n in range(count))
+        end = f"end:\n eq.i32 $-4, {sum(range(count))}\n add.i32 ^, 6 -> $16\n return\n"
+        listing = f"{START} move.i32 0 -> $-4\n jump_to [table]\n{chain}{end}.data\ntable:\n{table}.address end\n"
+        self.run_on_pcode(self.write("a.s", listing), status=7)
 
     def test_variadic_floats_of_each_width(self) -> None:
         source = self.write("a.tir", """tir 1
