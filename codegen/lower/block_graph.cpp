@@ -19,18 +19,24 @@ void BlockGraph::analyse(const ir::Function& function) {
   const auto reach = [&](BlockId block) {
     if (std::exchange(is_reached_[block], 1) == 0) pending_.push_back(block);
   };
-  for (const BlockId block : function.order) {
-    if (block == function.order[0] || function.blocks[block].symbol != ir::SymbolId::none) reach(block);
-  }
+  const auto is_named = [&](BlockId block) { return function.blocks[block].symbol != ir::SymbolId::none; };
+  bool jumps_indirectly = false;
+  reach(function.order[0]);
   while (!pending_.empty()) {
     const ir::Node& last = function.terminator(pending_.back());
     pending_.pop_back();
     function.for_each_target(last, [&](BlockId target) { reach(destinations_[target]); });
+    if (last.op != ir::Op::jump_indirect || std::exchange(jumps_indirectly, true)) continue;
+    for (const BlockId block : function.order) {
+      if (is_named(block)) reach(block);
+    }
   }
 
   needed_.clear();
+  stranded_.clear();
   for (const BlockId block : function.order) {
     if (is_reached_[block] != 0) needed_.push_back(block);
+    if (is_reached_[block] == 0 && is_named(block)) stranded_.push_back(block);
   }
 }
 

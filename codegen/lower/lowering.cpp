@@ -47,6 +47,10 @@ void Lowering::lower(const ir::Function& function) {
     }
     for (std::uint32_t at = block.first; at < block.end; ++at) lower_node(Value{at});
   }
+  for (const ir::BlockId id : graph_.stranded()) {
+    forest_.start(Label{index(id)});
+    forest_.trap();
+  }
   forest_.finish();
 }
 
