@@ -107,6 +107,7 @@ ProgramVerdict examine_program(const fs::path& source, const Target& target, Com
   Options options = default_options({std::shared_ptr<const Target>(), &target});
   options.silences_warnings = true;
   if (!target.has_c_library) options.c.preprocess.system_folders.push_back(small_library_folder());
+  const char* current_way = "";
   try {
     ir::Module module = Translator(options).to_module(source);
     if ((!target.has_c_library && imports_a_library(module)) || uses_foreign_floats(module, target)) {
@@ -115,6 +116,7 @@ ProgramVerdict examine_program(const fs::path& source, const Target& target, Com
     const std::string expected = read_file(fs::path(source).replace_extension(".expected"));
     Rules rules;
     for (const Way& way : ways) {
+      current_way = way.name;
       Compiled compiled;
       compiler.compile(way.has_frequencies ? with_frequencies(module) : module,
                        {.is_harness = false, .optimises = way.optimises}, compiled);
@@ -126,7 +128,7 @@ ProgramVerdict examine_program(const fs::path& source, const Target& target, Com
   } catch (const ReportedError&) {
     return {ProgramVerdict::failed, "it does not compile"};
   } catch (const Trouble& trouble) {
-    return {ProgramVerdict::failed, trouble.what()};
+    return {ProgramVerdict::failed, current_way + std::string(trouble.what())};
   }
 }
 

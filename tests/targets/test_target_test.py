@@ -51,7 +51,7 @@ class TargetTest(unittest.TestCase):
 
     def test_a_wrong_peephole_rule_fails_a_program(self) -> None:
         report = self.report_on("if is_in(m, r) && r.size == 4 &&", "if m.mode == DIRECT && m.base == r &&")
-        self.assertRegex(report, r"error: (with the peephole pass|at -O2), line")
+        self.assertRegex(report, r"error: (with the peephole pass|at -O2), (line|the program dies)")
 
     def test_a_missing_clobber(self) -> None:
         report = self.report_on("fix a rax  clobber rax rdx\n", "fix a rax  clobber rax\n")
