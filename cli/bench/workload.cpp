@@ -2,52 +2,15 @@
 
 #include <algorithm>
 
+#include "cli/described/rule_reader.hpp"
 #include "codegen/back_end.hpp"
 #include "codegen/emit/encoder.hpp"
 #include "codegen/emit/printer.hpp"
-#include "generator/production_tables.hpp"
 
 namespace tessera::cli {
 namespace {
 
 using codegen::MachineFunction;
-using mdesc::Operand;
-
-/// Counts the rules of finished instructions, by reading their operands as their actions would.
-class RuleCounter : public codegen::OperandReader {
- public:
-  RuleCounter(const mdesc::Grammar& grammar, const Target& target, std::vector<std::uint64_t>& uses)
-      : OperandReader(target),
-        grammar_(grammar),
-        uses_(uses),
-        spill_rules_(generator::spill_rules(grammar)) {}
-
-  void count(const MachineFunction& function, const codegen::Instruction& instruction) {
-    start_reading(function, instruction);
-    count(instruction.form.rule);
-  }
-
- private:
-  void count(unsigned rule) {
-    ++uses_[rule];
-    for (const Operand& operand : grammar_.rules[rule].operands) {
-      const auto kind = generator::spec_kind(operand, grammar_);
-      if (!kind || kind == ir::OperandSpec::stacked) continue;
-      if (kind == ir::OperandSpec::form) {
-        const unsigned inner = next_form().rule;
-        count(spill_rules_[inner] && next_is_in_frame() ? *spill_rules_[inner] : inner);
-      } else if (kind == ir::OperandSpec::value && operand.kind != Operand::Kind::spill) {
-        next_integer();
-      } else {
-        skip_register();
-      }
-    }
-  }
-
-  const mdesc::Grammar& grammar_;
-  std::vector<std::uint64_t>& uses_;
-  std::vector<std::optional<unsigned>> spill_rules_;
-};
 
 class Meter final : public codegen::Observer, public codegen::Writer {
  public:
@@ -60,7 +23,7 @@ class Meter final : public codegen::Observer, public codegen::Writer {
         labelling_(target.matcher, matcher),
         printer_(target, module, text_),
         encoder_(target),
-        counter_(grammar, target, workload.rule_uses) {}
+        reader_(grammar, target) {}
 
   void on_trees(const codegen::Forest& forest) override {
     FunctionTrees& trees = workload_.functions.emplace_back();
@@ -89,7 +52,7 @@ class Meter final : public codegen::Observer, public codegen::Writer {
     text_.clear();
     for (const codegen::Instruction& instruction : function.instructions) {
       printer_.print(function, instruction);
-      counter_.count(function, instruction);
+      for (const unsigned rule : reader_.rules_of(function, instruction)) ++workload_.rule_uses[rule];
     }
     selection.instructions = std::ranges::count(text_, '\n');
     if (!target_.encode) return;
@@ -122,7 +85,7 @@ class Meter final : public codegen::Observer, public codegen::Writer {
   std::string text_;
   codegen::Printer printer_;
   codegen::Encoder encoder_;
-  RuleCounter counter_;
+  RuleReader reader_;
 };
 
 }  // namespace

@@ -4,59 +4,17 @@
 #include <sstream>
 
 #include "api/compile.hpp"
+#include "cli/described/rule_reader.hpp"
 #include "cli/target_test/harness.hpp"
 #include "cli/target_test/values.hpp"
 #include "codegen/back_end.hpp"
 #include "codegen/emit/printer.hpp"
-#include "generator/production_tables.hpp"
 #include "support/errors.hpp"
 
 namespace tessera::cli::target_test {
 namespace {
 
 using codegen::MachineFunction;
-using ir::OperandSpec;
-
-/// Reads an instruction's operands as its action does, to find the rules that are nested in it.
-class RuleReader {
- public:
-  explicit RuleReader(const DescribedTarget& described)
-      : grammar_(described.grammar()), target_(described.target()), production_of_(grammar_.rules.size()) {
-    for (unsigned number = 0; number < grammar_.productions.size(); ++number) {
-      production_of_[grammar_.productions[number].rule] = number;
-    }
-  }
-
-  std::vector<unsigned> rules_of(const MachineFunction& function, const codegen::Instruction& instruction) {
-    registers_ = function.registers.data() + instruction.first_register;
-    values_ = function.values.data() + instruction.first_value;
-    std::vector<unsigned> rules;
-    read(instruction.form.rule, rules);
-    return rules;
-  }
-
- private:
-  void read(unsigned rule, std::vector<unsigned>& rules) {
-    const unsigned number = production_of_[rule];
-    const std::size_t place = rules.size();
-    rules.push_back(rule);
-    for (const OperandSpec& spec : target_.operands_of(target_.productions[number])) {
-      if (spec.kind == OperandSpec::form) {
-        read(codegen::form_in(*values_++).rule, rules);
-      } else if (spec.kind == OperandSpec::value) {
-        ++values_;
-      } else if (spec.kind != OperandSpec::stacked && registers_++->is_in_frame && spec.may_be_in_frame) {
-        rules[place] = generator::spill_rule_for(grammar_.productions[number], grammar_).value_or(rule);
-      }
-    }
-  }
-
-  const mdesc::Grammar& grammar_;
-  const Target& target_;
-  std::vector<unsigned> production_of_;
-  const codegen::RegOperand* registers_ = nullptr;
-  const std::int64_t* values_ = nullptr;
-};
 
 /// Gives each function its order of registers, and takes down its rules.
 class Recorder final : public codegen::Observer {
@@ -68,7 +26,7 @@ class Recorder final : public codegen::Observer {
         module_(module),
         lists_(request.lists),
         compiled_(compiled),
-        reader_(described) {
+        reader_(described.grammar(), described.target()) {
     for (std::size_t number = 0; number < request.cases.size(); ++number) {
       cases_.emplace(case_name(number), &request.cases[number]);
     }
