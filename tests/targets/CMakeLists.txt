@@ -1,6 +1,9 @@
-tessera_test(targets
-  SOURCES random_module.cpp random_module_test.cpp x86_64/selection_test.cpp
-  USES tessera_driver tessera_interpreter tessera_x86_64)
+add_library(random_module STATIC random_module.cpp)
+target_compile_options(random_module PRIVATE -O0)
+target_include_directories(random_module INTERFACE .)
+target_link_libraries(random_module PUBLIC tessera_driver tessera_interpreter)
+
+tessera_test(targets SOURCES random_module_test.cpp x86_64/selection_test.cpp USES random_module tessera_x86_64)
 
 set(scripts ${PROJECT_SOURCE_DIR}/scripts)
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS ../programs/*.c ../programs/*.tir)
