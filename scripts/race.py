@@ -6,6 +6,7 @@ for each file. Both times are the best of several rounds, taken in turn with the
 """
 
 import argparse
+import json
 import re
 import resource
 import shlex
@@ -101,18 +102,23 @@ def main() -> None:
     parser.add_argument("sources", type=Path, help="holds lua5.4, sqlite3 (with sqlite3.c made), bzip2 and zlib")
     parser.add_argument("compilers", nargs="+", help="each with its flags, such as 'build/bin/tessera-cc -O0'")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also saves the results, for chart.py")
     args = parser.parse_args()
     for compiler in args.compilers:
         if shutil.which(shlex.split(compiler)[0]) is None:
             parser.error(f"cannot find '{compiler}'")
 
     results = {program.folder: race(program, args.compilers, args.sources, args.rounds) for program in PROGRAMS}
+    saved = {}
     for compiler in args.compilers:
         rows = {name: result[compiler] for name, result in results.items()}
         compile_ratios, run_ratios = zip(*rows.values())
         rows["mean"] = (geometric_mean(compile_ratios), geometric_mean(run_ratios))
         for name, (compile_ratio, run_ratio) in rows.items():
             print(f"{compiler}: {name:8} compiles {compile_ratio:6.1f}x, runs {run_ratio:.2f}x as fast as {REFERENCE}")
+        saved[compiler] = {name: {"compiles": ratios[0], "runs": ratios[1]} for name, ratios in rows.items()}
+    if args.json:
+        args.json.write_text(json.dumps({"reference": REFERENCE, "compilers": saved}, indent=2) + "\n")
 
 
 if __name__ == "__main__":
