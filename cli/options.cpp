@@ -86,7 +86,6 @@ constexpr auto harmless_flags = std::to_array<std::string_view>({
     "-fno-PIC",
     "-fno-pic",
     "-fno-plt",
-    "-fwrapv",
     "-fstrict-",
     "-fno-strict-",
     "-fno-common",
@@ -128,6 +127,8 @@ void apply_feature(Options& options, const std::string& flag) {
     options.back_end.for_shared_library = true;
   } else if (flag.starts_with("-fno-builtin") || flag == "-ffreestanding") {
     options.optimiser.knows_c_library = false;
+  } else if (flag == "-fwrapv" || flag == "-fno-strict-overflow") {
+    options.c.wraps_signed = true;
   } else if (flag == "-fsyntax-only") {
     options.product = std::min(options.product, Product::nothing);
   } else if (!is_the_case && std::none_of(harmless_flags.begin(), harmless_flags.end(), starts_flag)) {

@@ -95,6 +95,12 @@ Value Builder::binary(Op op, Value a, Value b) {
   return append({.op = op, .type = type, .source = source, .in = {index(a), index(b)}});
 }
 
+Value Builder::exact_sum(Value a, std::int64_t number) {
+  const Value b = integer(type_of(a), number);
+  if (number == 0 || integer_of(a)) return binary(Op::add, a, b);
+  return append({.op = Op::add, .type = type_of(a), .in = {index(a), index(b), 1}});
+}
+
 Value Builder::convert(Op op, Type type, Value a) {
   if (const auto folded = fold(op, type, a, a)) return *folded;
   if (const auto simpler = simplify_conversion(op, type, a)) return *simpler;

@@ -40,6 +40,8 @@ class Builder {
   Value unary(Op op, Value a);
   /// Arithmetic or a comparison, on two values of one type.
   Value binary(Op op, Value a, Value b);
+  /// An `add` that `is_exact`.
+  Value exact_sum(Value a, std::int64_t number);
   Value convert(Op op, Type type, Value a);
   /// Truncates, extends or keeps an integer.
   Value resize(Type type, Value a, bool is_signed);

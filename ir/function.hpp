@@ -48,6 +48,8 @@ struct Node {
   SlotId slot() const { return static_cast<SlotId>(in[1]); }
   VariableId variable() const { return static_cast<VariableId>(in[1]); }
   AggregateId aggregate() const { return static_cast<AggregateId>(in[2]); }
+  /// Of an `add`: a hint that the signed sum fits. If it does not, a `sext` of it may give the true sum.
+  bool is_exact() const { return op == Op::add && in[2] != 0; }
   BlockId jump_target() const { return static_cast<BlockId>(in[0]); }
   BlockId if_true() const { return static_cast<BlockId>(in[1]); }
   BlockId if_false() const { return static_cast<BlockId>(in[2]); }

@@ -61,6 +61,7 @@ ir::Module translate(const Unit& unit) {
   Source source(unit);
   Program program = source.new_program();
   program.keeps_hints = unit.options.keeps_hints;
+  program.marks_exact_sums = unit.options.keeps_hints && !unit.options.wraps_signed;
   ModuleLowering lowering(program, unit.diagnostics, unit.options.records_positions ? &unit.files : nullptr,
                           unit.options.time_report);
   source.parse_into(program, lowering);

@@ -18,6 +18,7 @@ struct Options {
   bool with_line_markers = true;   ///< In the preprocessed text.
   bool records_positions = false;  ///< Whether the module says where in the source its nodes come from.
   bool keeps_hints = false;        ///< Whether it says which branches are unlikely, for the optimiser.
+  bool wraps_signed = false;       ///< Whether signed overflow is defined.
   TimeReport* time_report = nullptr;
 };
 

@@ -201,6 +201,7 @@ class FunctionPrinter {
     if (op.types != Types::nothing && op.types != Types::address) {
       text.append(".").append(name(node.operator_type()));
     }
+    if (node.is_exact()) text += ".exact";
     if (node.access.is_volatile) text += ".volatile";
     if (node.access.is_unaligned) text += ".unaligned";
     if (node.access.log_alignment > 0) text += fmt::format(".align{}", node.access.alignment());

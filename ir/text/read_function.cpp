@@ -333,7 +333,9 @@ class FunctionReader {
     const bool touches_memory = has(node.op, reads) || has(node.op, writes);
     const std::uint64_t alignment =
         suffix.starts_with("align") ? parse_number(Type::i32, suffix.substr(5)).value_or(Bits{}).low : 0;
-    if (touches_memory && suffix == "volatile") {
+    if (node.op == Op::add && is_integer(node.type) && suffix == "exact") {
+      node.in[2] = 1;
+    } else if (touches_memory && suffix == "volatile") {
       node.access.is_volatile = true;
     } else if (touches_memory && suffix == "unaligned") {
       node.access.is_unaligned = true;

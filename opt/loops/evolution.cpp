@@ -103,6 +103,8 @@ void Evolution::find_counter() {
       (is_unit && is_known_short_of_end(found, short_of(found.step, is_unsigned(found.op))));
   if (found.tested == found.next && moves_toward_limit(found) && stops_in_time && starts_in_time)
     found.exact_under = is_unsigned(found.op) ? Op::zext : Op::sext;
+  if (found.tested == found.next && graph_[found.next].is_exact() && !is_unsigned(found.op))
+    found.exact_under = Op::sext;
   counter = found;
 }
 

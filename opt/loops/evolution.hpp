@@ -32,6 +32,9 @@ class Evolution {
   /// Nothing for any other loop.
   static std::optional<Evolution> of(const PreparedLoops& prepared, const Loop& loop);
 
+  Value start_of(Value parameter) const;
+  /// `none` for anything but a parameter of the header.
+  Value next_of(Value parameter) const;
   Terms terms_of(Value value, unsigned depth = 0);
   /// How often the way back is taken, unsigned and in the counter's type, if the loop ends by its last
   /// branch.
@@ -51,8 +54,6 @@ class Evolution {
  private:
   Evolution(const PreparedLoops& prepared, const Loop& loop);
 
-  Value start_of(Value parameter) const;
-  Value next_of(Value parameter) const;
   void find_counter();
   bool is_known_short_of_end(const Counter& found, Op strict) const;
   Terms derive(Value value, unsigned depth);

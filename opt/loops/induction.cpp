@@ -114,31 +114,47 @@ void set_test(Evolution& evolution, Op op, Value tested, Value limit) {
   graph[graph[evolution.back.from].code.back()].in[0] = index(test);
 }
 
-/// The loop then counts at the width of its addresses.
-bool widen_counter(Evolution& evolution, const Values& code, Type pointer) {
+/// Counts at the width of addresses, if the code extends the counter. Gives the next wide value, or `none`.
+Value widen(Evolution& evolution, Value parameter, Op extend, const Values& code, Type pointer) {
   Graph& graph = evolution.out.graph;
-  if (!evolution.counter || !evolution.counter->exact_under) return false;
-  const Counter& counter = *evolution.counter;
-  const Op extend = *counter.exact_under;
+  const Value narrow_next = evolution.next_of(parameter);
   const auto is_extension = [&](Value value) {
-    return graph.is(value, extend) && graph.type_of(value) == pointer &&
-           (graph.operand(value, 0) == counter.parameter || graph.operand(value, 0) == counter.next);
+    return graph.is(value, extend) && graph.type_of(value) == pointer && !graph.is_replaced(value) &&
+           (graph.operand(value, 0) == parameter || graph.operand(value, 0) == narrow_next);
   };
-  if (std::ranges::none_of(code, is_extension)) return false;
+  const std::optional<std::int64_t> step = graph.integer_of(graph.operand(narrow_next, 1));
+  if (!step || std::ranges::none_of(code, is_extension)) return Value::none;
 
-  const auto [wide, next] = evolution.add_counter(evolution.out.convert(extend, pointer, counter.start),
-                                                  graph.integer(pointer, counter.step));
+  const Value start = evolution.out.convert(extend, pointer, evolution.start_of(parameter));
+  const auto [wide, next] = evolution.add_counter(start, graph.integer(pointer, *step));
   for (const Value value : code) {
-    if (is_extension(value)) graph.replace(value, graph.operand(value, 0) == counter.next ? next : wide);
+    if (is_extension(value)) graph.replace(value, graph.operand(value, 0) == narrow_next ? next : wide);
   }
-  set_test(evolution, counter.op, next, evolution.out.convert(extend, pointer, counter.limit));
-  const Type narrow = graph.type_of(counter.parameter);
+  const Type narrow = graph.type_of(parameter);
   const Value truncated =
       graph.add({.op = Op::trunc, .type = narrow, .source = pointer, .in = {index(wide)}});
   graph[evolution.loop.header].code.insert(graph[evolution.loop.header].code.begin(), truncated);
-  graph.replace(counter.parameter, truncated);
-  graph[counter.next] = {.op = Op::trunc, .type = narrow, .source = pointer, .in = {index(next)}};
-  return true;
+  graph.replace(parameter, truncated);
+  graph[narrow_next] = {.op = Op::trunc, .type = narrow, .source = pointer, .in = {index(next)}};
+  return next;
+}
+
+bool widen_counters(Evolution& evolution, const Values& code, Type pointer) {
+  Graph& graph = evolution.out.graph;
+  bool has_changed = false;
+  if (const std::optional<Counter>& counter = evolution.counter; counter && counter->exact_under) {
+    const Op extend = *counter->exact_under;
+    const Value next = widen(evolution, counter->parameter, extend, code, pointer);
+    has_changed = next != Value::none;
+    if (has_changed)
+      set_test(evolution, counter->op, next, evolution.out.convert(extend, pointer, counter->limit));
+  }
+  for (const Value parameter : Values(graph[evolution.loop.header].parameters)) {
+    const Node next = graph[evolution.next_of(parameter)];
+    if (next.is_exact() && next.operand(0) == parameter)
+      has_changed |= widen(evolution, parameter, Op::sext, code, pointer) != Value::none;
+  }
+  return has_changed;
 }
 
 bool count_multiples(Evolution& evolution, const Values& code) {
@@ -208,7 +224,8 @@ bool reduce_strength(Graph& graph, Context& context) {
     const bool calls = std::ranges::any_of(all, [&](Value value) { return graph.is(value, Op::call); });
     if (calls) return false;
     const bool has_multiples = count_multiples(evolution, each_round);
-    return widen_counter(evolution, all, context.pointer()) || has_multiples || drop_counter(evolution, uses);
+    return widen_counters(evolution, all, context.pointer()) || has_multiples ||
+           drop_counter(evolution, uses);
   });
 }
 

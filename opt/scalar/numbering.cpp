@@ -97,13 +97,35 @@ class Numbering final : NodeMaker {
   Value number(Node node, Value original) {
     if (const Value folded = fold(node); folded != Value::none) return folded;
     order_operands(node);
+    if (const Value moved = move_exact_constant(node); moved != Value::none) return moved;
     if (depth_ < rewrite_depth_limit) {
       ++depth_;
       const Value simpler = algebra_.rewrite(node);
       --depth_;
       if (simpler != Value::none) return simpler;
     }
-    return reuse(node, node, original);
+    if (node.op != Op::add) return reuse(node, node, original);
+    Node key = node;
+    key.in[2] = 0;
+    const Value sum = reuse(key, node, original);
+    graph[sum].in[2] &= node.in[2];
+    return sum;
+  }
+
+  /// Outward, where an address can take it.
+  Value move_exact_constant(const Node& node) {
+    if (node.op != Op::sext && !node.is_exact()) return Value::none;
+    const Node inner = graph[node.operand(0)];
+    const std::optional<std::int64_t> number =
+        inner.is_exact() ? graph.integer_of(inner.operand(1)) : std::nullopt;
+    if (!number) return Value::none;
+    if (node.op == Op::sext) return with(Op::add, convert(Op::sext, node.type, inner.operand(0)), *number);
+    const std::optional<std::int64_t> outer = graph.integer_of(node.operand(1));
+    const unsigned half = bit_width(node.type) - 1;
+    if (!outer || !fits_signed(*number, half) || !fits_signed(*outer, half)) return Value::none;
+    Node sum = inner;
+    sum.in[1] = index(graph.integer(node.type, *number + *outer));
+    return make(sum);
   }
 
   Value reuse(const Node& key, const Node& node, Value original) {

@@ -32,7 +32,8 @@ class Emitter {
         signatures_(state.signatures),
         memory_(state.memory),
         frame_(state.frame),
-        flow_(state.flow) {}
+        flow_(state.flow),
+        marks_exact_sums_(state.program.marks_exact_sums) {}
 
  protected:
   Type type_of(ExprId id) const { return tree_[id].type; }
@@ -46,6 +47,7 @@ class Emitter {
   Memory& memory_;
   Frame& frame_;
   Flow& flow_;
+  bool marks_exact_sums_;
 };
 
 }  // namespace tessera::c

@@ -127,10 +127,19 @@ Value ExpressionLowering::operator_chain(ExprId id) {
   return result;
 }
 
+Value ExpressionLowering::arithmetic(Op op, Type type, Value a, Value b) {
+  const bool is_sum = marks_exact_sums_ && (op == Op::add || op == Op::sub);
+  if (is_sum && types_[type].scalar == ir::Type::i32 && types_[type].is_signed) {
+    const std::optional<std::int64_t> number = builder_.integer_of(b);
+    if (number && *number != INT32_MIN) return builder_.exact_sum(a, op == Op::add ? *number : -*number);
+  }
+  return builder_.binary(op, a, b);
+}
+
 Value ExpressionLowering::apply_operator(const Expr& node, Value first) {
   const ir::Type type = types_[node.type].scalar;
   if (const auto* binary = node.as<expr::Binary>()) {
-    const Value result = builder_.binary(binary->op, first, value(binary->right));
+    const Value result = arithmetic(binary->op, node.type, first, value(binary->right));
     return is_comparison(binary->op) ? builder_.resize(type, result, false) : result;
   }
   const auto* unary = node.as<expr::Unary>();
@@ -215,7 +224,7 @@ Value ExpressionLowering::lower(const expr::Update& node, ExprId) {
   const Storage target = storage(node.target);
   const Value old = memory_.load(target);
   const Type working = type_of(node.operand);
-  const Value result = builder_.binary(node.op, convert(old, target.type, working), operand);
+  const Value result = arithmetic(node.op, working, convert(old, target.type, working), operand);
   const Value stored = memory_.store(target, convert(result, working, target.type));
   return node.yields_old_value ? old : stored;
 }

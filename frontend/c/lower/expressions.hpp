@@ -47,6 +47,7 @@ class ExpressionLowering : Emitter {
 
   ir::Value operator_chain(ExprId id);
   ExprId first_operand(ExprId id) const;
+  ir::Value arithmetic(ir::Op op, Type type, ir::Value a, ir::Value b);
   ir::Value apply_operator(const Expr& node, ir::Value first);
   ir::Value convert(ir::Value value, Type from, Type to);
   ir::Value is_nonzero(ir::Value value);

@@ -78,6 +78,7 @@ struct Program {
   IdVector<GlobalId, Global> globals;
   Tree tree;
   bool keeps_hints = false;
+  bool marks_exact_sums = false;
 };
 
 /// Takes each function as soon as it has been read, unless there has been an error.
