@@ -86,7 +86,7 @@ void run(std::span<const Step> steps, Graph& graph, Context& context) {
   std::optional<bool> has_loops;
   for (const Step& step : steps) {
     if (options.level < step.least_level || options.disabled_passes.contains(step.name)) continue;
-    if (step.when == When::with_loops && !has_loops) has_loops = Flow(graph).has_cycles();
+    if (step.when == When::with_loops && !has_loops) has_loops = Flow(graph, Flow::edges_only).has_cycles();
     if ((step.when == When::with_loops && !*has_loops) || (step.when == When::after_change && !has_changed))
       continue;
     if (step.run == nullptr) {

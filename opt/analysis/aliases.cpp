@@ -36,6 +36,7 @@ void Aliases::find_escapes() {
 }
 
 void Aliases::escape_unless(Value address, Value kept) {
+  if (const Op op = graph_[graph_.resolve(address)].op; op != Op::slot && op != Op::add) return;
   const Value object = object_of(address, address_depth);
   if (object != Value::none && object != kept && graph_.is(object, Op::slot))
     escapes_[graph_[object].slot()] = 1;

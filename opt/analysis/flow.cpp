@@ -4,7 +4,7 @@
 
 namespace tessera::opt {
 
-Flow::Flow(Graph& graph) : facts_(graph.blocks.size()) {
+Flow::Flow(Graph& graph, Detail detail) : facts_(graph.blocks.size()) {
   find_order(graph);
   for (std::uint32_t number = 0; number < facts_.size(); ++number) {
     Block& block = graph[BlockId{number}];
@@ -13,6 +13,7 @@ Flow::Flow(Graph& graph) : facts_(graph.blocks.size()) {
     if (block.symbol != ir::SymbolId::none) block.code = {graph.add({.op = Op::trap})};
   }
   find_incoming(graph);
+  if (detail == edges_only) return;
   find_dominators();
   number_tree();
 }
@@ -25,6 +26,7 @@ void Flow::find_order(const Graph& graph) {
     path.emplace_back(block, graph[block].edges.size());
   };
   order_.reserve(facts_.size());
+  path.reserve(facts_.size());
   for (enter(Graph::entry); !path.empty();) {
     auto& [block, left] = path.back();
     if (left == 0) {
@@ -70,7 +72,7 @@ void Flow::find_dominators() {
     }
     attach(block, found);
   }
-  for (const BlockId block : order_) {
+  for (const BlockId block : has_cycles_ ? order() : order().first(0)) {
     for (const Incoming& edge : incoming(block))
       is_reducible =
           is_reducible && (rank(edge.from) < rank(block) || common_dominator(edge.from, block) == block);

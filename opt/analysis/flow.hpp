@@ -15,8 +15,10 @@ struct Incoming {
 /// The shape of a graph's control flow, as it was when this was made.
 class Flow {
  public:
+  enum Detail : std::uint8_t { edges_only, with_dominators };
+
   /// Removes the blocks that nothing reaches. A named one stays, and traps.
-  explicit Flow(Graph& graph);
+  explicit Flow(Graph& graph, Detail detail = with_dominators);
 
   /// Reverse postorder: each block stands before those that it leads to, except by an edge that closes a
   /// cycle.
@@ -64,7 +66,7 @@ class Flow {
 };
 
 inline void remove_unreachable_blocks(Graph& graph) {
-  const Flow flow(graph);
+  const Flow flow(graph, Flow::edges_only);
 }
 
 /// By node: its block, or the entry for one that floats.

@@ -98,8 +98,9 @@ void join_blocks(Graph& graph, const Flow& flow) {
 }  // namespace
 
 bool simplify_branches(Graph& graph, Context&) {
-  bool has_changed = skip_empty_blocks(graph, Flow(graph));
-  const Flow flow(graph);
+  if (graph.blocks.size() == 1) return false;
+  bool has_changed = skip_empty_blocks(graph, Flow(graph, Flow::edges_only));
+  const Flow flow(graph, Flow::edges_only);
   for (unsigned round = 0; round < 4 && drop_trivial_parameters(graph, flow); ++round) has_changed = true;
   join_blocks(graph, flow);
   graph.apply_replacements();

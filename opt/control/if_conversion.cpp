@@ -39,7 +39,7 @@ bool can_select(const Graph& graph, const Context& context, Value a, Value b) {
 }  // namespace
 
 bool convert_ifs(Graph& graph, Context& context) {
-  const Flow flow(graph);
+  const Flow flow(graph, Flow::edges_only);
   bool has_changed = false;
   for (std::size_t rank = flow.order().size(); rank-- > 0;) {
     const BlockId block = flow.order()[rank];

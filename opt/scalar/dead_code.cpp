@@ -6,10 +6,11 @@
 namespace tessera::opt {
 
 bool remove_dead_code(Graph& graph, Context&) {
-  const Flow flow(graph);
+  const Flow flow(graph, Flow::edges_only);
   IdVector<Value, std::uint8_t> is_live(graph.value_count());
   IdVector<Value, Incoming> places(graph.value_count());  // Of a parameter: its block and its position.
   Values open;
+  open.reserve(graph.value_count());
   const auto keep = [&](Value value) {
     if (std::exchange(is_live[value], 1) == 0) open.push_back(value);
   };
