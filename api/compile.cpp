@@ -24,6 +24,7 @@ void optimise(ir::Module& module, const Target& target, opt::Options options) {
   options.has_rule = [&](ir::TypedOperator op) { return coverage.covers(op); };
   options.is_free = [&](ir::TypedOperator op) { return coverage.is_free(op); };
   options.has_registers = target.class_of(target.info.layout.pointer).storage == codegen::Storage::registers;
+  options.prefers_zero_extension = !coverage.is_free({ir::Op::sext, ir::Type::i64, ir::Type::i32});
   options.allows_unaligned_access = target.allows_unaligned_access;
   opt::optimise(module, options);
 }

@@ -25,6 +25,7 @@ struct Options {
   /// Whether it needs no instruction.
   std::function<bool(ir::TypedOperator)> is_free = [](ir::TypedOperator) { return false; };
   bool has_registers = true;
+  bool prefers_zero_extension = false;
   bool allows_unaligned_access = false;
   /// Whether an imported `memcpy`, `sqrt` and the like are those of C.
   bool knows_c_library = true;

@@ -30,6 +30,7 @@ bool hoist_invariants(Graph& graph, Context& context);
 bool close_loops(Graph& graph, Context& context);
 /// Widens counters, turns their multiples into counters, and removes those that only count the rounds.
 bool reduce_strength(Graph& graph, Context& context);
+bool join_byte_loads(Graph& graph, Context& context);
 bool convert_ifs(Graph& graph, Context& context);
 bool divide_by_constants(Graph& graph, Context& context);
 bool extend_at_loads(Graph& graph, Context& context);

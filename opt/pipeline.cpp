@@ -51,6 +51,7 @@ constexpr auto early = std::to_array<Step>({
 });
 
 constexpr auto late = std::to_array<Step>({
+    {"byte-loads", join_byte_loads},
     {"thread", thread_jumps},
     {"rotate", rotate_loops, When::with_loops, Level::small},
     tidy_again,

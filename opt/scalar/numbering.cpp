@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "opt/analysis/conditions.hpp"
+#include "opt/analysis/ranges.hpp"
 #include "opt/memory/history.hpp"
 #include "opt/passes.hpp"
 #include "opt/scalar/algebra.hpp"
@@ -58,6 +58,7 @@ class Numbering final : NodeMaker {
         flow_(graph),
         aliases_(graph, context),
         history_(graph, flow_, aliases_),
+        ranges_(graph, flow_),
         table_(size_of(graph)) {}
 
   bool run() {
@@ -76,6 +77,7 @@ class Numbering final : NodeMaker {
   void visit(BlockId id) {
     block_ = id;
     history_.enter(id);
+    ranges_.enter(id);
     learn_facts();
     code_.clear();
     for (const Value value : graph[id].code) {
@@ -98,6 +100,7 @@ class Numbering final : NodeMaker {
     if (const Value folded = fold(node); folded != Value::none) return folded;
     order_operands(node);
     if (const Value moved = move_exact_constant(node); moved != Value::none) return moved;
+    if (const Value simpler = use_ranges(node); simpler != Value::none) return simpler;
     if (depth_ < rewrite_depth_limit) {
       ++depth_;
       const Value simpler = algebra_.rewrite(node);
@@ -110,6 +113,32 @@ class Numbering final : NodeMaker {
     const Value sum = reuse(key, node, original);
     graph[sum].in[2] &= node.in[2];
     return sum;
+  }
+
+  Value use_ranges(const Node& node) {
+    if (!is_integer(node.type) || is_float(node.source)) return Value::none;
+    const Value a = node.operand(0);
+    if (is_comparison(node.op)) {
+      const Range outcome = ranges_.result_of(node);
+      return outcome.low == outcome.high ? graph.integer(node.type, outcome.low) : Value::none;
+    }
+    if (node.op == Op::sext || node.op == Op::zext) {
+      const Node inner = graph[a];
+      const Range kept = Range::of(node.source);
+      if (inner.op == Op::trunc &&
+          ranges_[inner.operand(0)].lies_in(node.op == Op::sext ? kept : Range{0, 2 * kept.high + 1})) {
+        return resize(node.type, inner.operand(0), node.op == Op::sext);
+      }
+      // A counter keeps its `sext`, by which it is widened.
+      const bool is_computed = is_pure(inner.op) && context_.options.prefers_zero_extension;
+      return node.op == Op::sext && is_computed && ranges_[a].is_natural() ? convert(Op::zext, node.type, a)
+                                                                           : Value::none;
+    }
+    if ((node.op != Op::div && node.op != Op::rem) || !ranges_[a].is_natural() ||
+        !ranges_[node.operand(1)].is_natural()) {
+      return Value::none;
+    }
+    return binary(node.op == Op::div ? Op::udiv : Op::urem, a, node.operand(1));
   }
 
   /// Outward, where an address can take it.
@@ -134,6 +163,7 @@ class Numbering final : NodeMaker {
     entry.block = block_;
     entry.value = original == Value::none ? graph.add(node) : original;
     graph[entry.value] = node;
+    if (is_pure(node.op)) ranges_.define(entry.value);
     return code_.emplace_back(entry.value);
   }
 
@@ -231,8 +261,9 @@ class Numbering final : NodeMaker {
     if (flow_.incoming(block_).size() != 1) return;
     const Incoming edge = flow_.incoming(block_)[0];
     const Node& last = graph.terminator(edge.from);
-    if (last.op == Op::branch)
-      facts_.push_back({block_, Condition::of(graph, last.operand(0)), edge.number == 0});
+    if (last.op != Op::branch) return;
+    facts_.push_back({block_, Condition::of(graph, last.operand(0)), edge.number == 0});
+    ranges_.learn(facts_.back().condition, facts_.back().outcome);
   }
 
   std::optional<bool> decide(Value condition) const {
@@ -248,6 +279,7 @@ class Numbering final : NodeMaker {
   Flow flow_;
   Aliases aliases_;
   History history_;
+  Ranges ranges_;
   ValueTable table_;
   Algebra algebra_{*this};
   std::vector<Fact> facts_;
