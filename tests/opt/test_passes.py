@@ -39,6 +39,7 @@ CASES = [
     Case("tail-recursion", "int f(int a, int b) { return b ? f(b, a % b) : a; }", removes="call"),
     Case("thread", "int f(int a) { int b = 0; if (a) { g(1); b = 1; } if (b) g(2); return 0; }",
          removes=r"(?s)branch.*branch"),
+    Case("byte-loads", "int f(unsigned char* p) { return p[0] | p[1] << 8; }", adds="load.i16"),
     Case("rotate", "void f(int n) { while (n > 0) n = g(n); }", adds=r"(?s)branch.*branch"),
     Case("hoist", "void f(int* p, int a, int b) { do *p++ = a * b; while (*p); }", removes=r"(?s)\n\w+:.*mul"),
     Case("close-loops", "int f(int n) { int a = 0, i; for (i = 0; i < n; i++) a += i; return a; }",
@@ -115,6 +116,12 @@ class Passes(unittest.TestCase):
         paths = re.split(r"\n\.L\w+:|\tj\w+ .*", self.output(FAST_PATH, "-S"))
         self.assertNotRegex(paths[0], "push|%rsp")
         self.assertTrue([path for path in paths if "\tret" in path and not re.search("pop|%rsp|leave", path)])
+
+    def test_a_signed_sum_is_taken_to_fit_unless_overflow_wraps(self) -> None:
+        source = "long f(int a) { return a + 1; }"
+        self.assertRegex(self.output(source, "--emit=ir"), r"add\.i64\(sext")
+        for flag in ("-fwrapv", "-fno-strict-overflow"):
+            self.assertRegex(self.output(source, "--emit=ir", flag), r"sext\.i64\(add\.i32\(")
 
     def test_print_after_shows_the_function_at_that_point(self) -> None:
         printed = compile_c("int f(int a) { return a / 7; }", "-S", "--print-after=inline", "--print-after=division")

@@ -200,6 +200,7 @@ class ModuleMaker : ValueMaker {
     Op op;
     Value limit;
     bool tests_first = true;
+    bool is_exact = false;
   };
 
   /// Of a few rounds: anywhere and with wrap-around, or close to an end of the type and without.
@@ -220,8 +221,12 @@ class ModuleMaker : ValueMaker {
     const std::int64_t base = bases[below(bases.size())];
     const Value start = with(Op::add, few(), base);
     const Op inclusive = *swapped(*negated(strict, type));
-    return {start, rises ? stride : -stride, below(2) == 0 ? strict : inclusive, with(Op::add, few(), base),
-            below(3) != 0};
+    return {start,
+            rises ? stride : -stride,
+            below(2) == 0 ? strict : inclusive,
+            with(Op::add, few(), base),
+            below(3) != 0,
+            is_signed && below(2) == 0};
   }
 
   void counted_loop(int depth) {
@@ -250,7 +255,9 @@ class ModuleMaker : ValueMaker {
       kept_.push_back(build_.get(counter));
       if (below(2) == 0) inner_statements(depth);
       kept_.pop_back();
-      build_.set(counter, with(Op::add, build_.get(counter), range.step));
+      const Value old = build_.get(counter);
+      build_.set(counter,
+                 range.is_exact ? build_.exact_sum(old, range.step) : with(Op::add, old, range.step));
     };
     if (range.tests_first) {
       build_.while_loop(test, body);

@@ -109,8 +109,24 @@ class ValueMaker {
     return build_.binary(Op::add, last, build_.unary(Op::neg, distance));
   }
 
+  /// In either order, and now and then with a byte out of place.
+  Value joined_bytes(Type type) {
+    const Value start = build_.offset(area(), below(8));
+    const unsigned count = std::min(byte_width(type), 2U << below(3));
+    const bool rises = below(2) == 0;
+    Value whole = build_.integer(type, 0);
+    for (unsigned number = 0; number < count; ++number) {
+      const unsigned offset = below(16) == 0 ? below(8) : rises ? number : count - 1 - number;
+      const Value byte =
+          build_.resize(type, build_.load(Type::i8, build_.offset(start, offset)), below(16) == 0);
+      whole = build_.binary(below(4) == 0 ? Op::add : Op::bit_or, whole, with(Op::shl, byte, 8 * number));
+    }
+    return whole;
+  }
+
   Value value(Type type, int depth) {
     if (depth <= 0 || below(8) == 0) return leaf(type);
+    if (below(60) == 0 && is_integer(type)) return joined_bytes(type);
     if (below(6) == 0 && bit_width(type) <= 64)
       return build_.load(type, address(byte_width(type), depth - 1));
     if (below(10) == 0) {
