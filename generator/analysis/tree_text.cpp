@@ -24,7 +24,7 @@ std::string suffix_text(const std::set<ir::Type>& types) {
 
 std::string pattern_text(const mdesc::Pattern& pattern, const mdesc::Rule& rule,
                          const mdesc::Grammar& grammar) {
-  const std::string name = pattern.operand ? rule.operands[*pattern.operand].name : "";
+  std::string name = pattern.operand ? rule.operands[*pattern.operand].name : "";
   if (pattern.is_repeat) return name;
   if (pattern.is_nonterminal())
     return name + (name.empty() ? "" : ":") + grammar.nonterminals[pattern.nonterminal].name;
