@@ -2,11 +2,25 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/support_objects.hpp"
 #include "cli/target_tools.hpp"
 #include "support/files.hpp"
 
 namespace tessera::cli {
+namespace {
+
+bool has_pascal(const Options& options, const std::vector<std::string>& objects) {
+  const auto is_compiled_pascal = [](const Input& input) {
+    return input.is_file && (input.text.ends_with(".o") || input.text.ends_with(".s")) &&
+           needs_pascal_runtime(read_file(input.text));
+  };
+  return std::ranges::any_of(objects, needs_pascal_runtime) ||
+         std::ranges::any_of(options.inputs, is_compiled_pascal);
+}
+
+}  // namespace
 
 std::string object_of(ir::Module module, const Target& target, CompileOptions options) {
   options.output = target.encode ? Output::object : Output::assembly;
@@ -46,6 +60,11 @@ void link(const Options& options, const std::vector<std::string>& objects, const
     } else {
       inputs.push_back(input.text);
     }
+  }
+  if (has_pascal(options, objects)) {
+    const std::string runtime = object_of(pascal_runtime(target, opt::Level::full), target, {});
+    write_file(inputs.emplace_back(folder.path_of("pascal-runtime.o")), runtime);
+    inputs.emplace_back("-lm");
   }
   run_tool(linker_command(target, inputs, output));
 }

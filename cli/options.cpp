@@ -45,6 +45,14 @@ c::Standard standard_named(const std::string& name) {
                               {"gnu18", {2017, true}}});
 }
 
+void apply_standard(Options& options, const std::string& name) {
+  if (name == "iso7185") {
+    options.pascal.is_strict = true;
+  } else {
+    options.c.preprocess.standard = standard_named(name);
+  }
+}
+
 opt::Level level_named(const std::string& name) {
   using enum opt::Level;
   if (name.find_first_not_of("0123456789") == std::string::npos &&
@@ -129,6 +137,8 @@ void apply_feature(Options& options, const std::string& flag) {
     options.optimiser.knows_c_library = false;
   } else if (flag == "-fwrapv" || flag == "-fno-strict-overflow") {
     options.c.wraps_signed = true;
+  } else if (flag == "-fchecks" || flag == "-fno-checks") {
+    options.pascal.checks = flag == "-fchecks";
   } else if (flag == "-fsyntax-only") {
     options.product = std::min(options.product, Product::nothing);
   } else if (!is_the_case && std::none_of(harmless_flags.begin(), harmless_flags.end(), starts_flag)) {
@@ -182,8 +192,8 @@ constexpr auto common_flags = std::to_array<Flag>({
      [](Options& options, Value macro) {
        options.c.preprocess.macros.push_back({macro, true});
      }},
-    {"std", "STANDARD", "c89, c99, c11, c17, or one with gnu for c; gnu11 by default",
-     [](Options& options, Value name) { options.c.preprocess.standard = standard_named(name); }},
+    {"std", "STANDARD", "c89, c99, c11, c17, or one with gnu for c (gnu11 by default); iso7185 for Pascal",
+     apply_standard},
     {"ansi", nullptr, "the same as -std=c89",
      [](Options& options, Value) { options.c.preprocess.standard = standard_named("c89"); }},
     {",L", "FOLDER", "search FOLDER for libraries",
@@ -204,7 +214,7 @@ constexpr auto common_flags = std::to_array<Flag>({
      [](Options& options, Value level) { options.c.records_positions = level != "0"; }},
     {",w", nullptr, "print no warnings", [](Options& options, Value) { options.silences_warnings = true; }},
     {",W", "FLAG", "-Wl,... goes to the linker; warning flags have no effect", apply_w_flag},
-    {",f", "FEATURE", "-fPIC, -fsyntax-only, and those that change no meaning",
+    {",f", "FEATURE", "-fPIC, -fsyntax-only, -fno-checks (Pascal), and those that change no meaning",
      [](Options& options, Value name) { apply_feature(options, "-f" + name); }},
     {",m", "FEATURE", "those that change no meaning",
      [](Options& options, Value name) { apply_feature(options, "-m" + name); }},
@@ -291,13 +301,14 @@ std::vector<po::option> split_into_options(const Words& arguments, const po::opt
 
 void print_help(Driver driver, const po::options_description& description) {
   std::ostringstream text;
-  text << (driver == Driver::run
-               ? "Usage: tessera run [FLAGS] FILE... [-- ARGUMENTS]\n"
-               : "Usage: tessera compile [FLAGS] FILE...\n       tessera-cc [FLAGS] FILE...\n")
-       << "\nFiles: .c (C), .i (preprocessed C), .tir (Tessera's IR); .s, .o, .a and .so go to the system's "
-          "tools.\n"
-       << "Long flags also take one dash, as in -std=c11. -shared, -static and the like go to the linker.\n\n"
-       << description;
+  text
+      << (driver == Driver::run
+              ? "Usage: tessera run [FLAGS] FILE... [-- ARGUMENTS]\n"
+              : "Usage: tessera compile [FLAGS] FILE...\n       tessera-cc [FLAGS] FILE...\n")
+      << "\nFiles: .c (C), .i (preprocessed C), .pas (Pascal), .tir (Tessera's IR); .s, .o, .a and .so go to "
+         "the system's tools.\n"
+      << "Long flags also take one dash, as in -std=c11. -shared, -static and the like go to the linker.\n\n"
+      << description;
   print(text.str());
 }
 

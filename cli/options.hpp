@@ -10,6 +10,7 @@
 #include "api/compile.hpp"
 #include "cli/program.hpp"
 #include "frontend/c/c.hpp"
+#include "frontend/pascal/pascal.hpp"
 
 namespace tessera::cli {
 
@@ -28,6 +29,7 @@ struct Options {
   std::vector<Input> inputs{};
   std::shared_ptr<const Target> target{};
   c::Options c{};
+  pascal::Options pascal{};
   opt::Options optimiser{.level = opt::Level::none};
   CompileOptions back_end{};
   bool silences_warnings = false;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cli/link.hpp"
+#include "cli/support_objects.hpp"
 #include "cli/target_tools.hpp"
 #include "cli/targets.hpp"
 #include "ir/interpreter/interpreter.hpp"
@@ -17,7 +18,7 @@ ir::Libraries libraries_of(const Options& options) {
   ir::Libraries libraries;
   for (const Input& input : options.inputs) {
     if (input.is_file && !is_source(kind_of(input.text))) {
-      throw UsageError(fmt::format("'{}' cannot be interpreted: it is neither C nor IR", input.text));
+      throw UsageError(fmt::format("'{}' cannot be interpreted: it is no source file", input.text));
     }
     if (!input.is_file && input.text.starts_with("-l")) libraries.names.push_back(input.text.substr(2));
     if (!input.is_file && input.text.starts_with("-L")) libraries.folders.push_back(input.text.substr(2));
@@ -30,6 +31,11 @@ ir::Libraries libraries_of(const Options& options) {
   Translator translator(options);
   std::vector<ir::Module> modules;
   for_each_file(options, [&](const std::string& path) { modules.push_back(translator.to_module(path)); });
+  const auto is_pascal = [](const ir::Module& module) {
+    return std::ranges::any_of(module.symbols, needs_pascal_runtime, &ir::Symbol::name);
+  };
+  if (std::ranges::any_of(modules, is_pascal))
+    modules.push_back(pascal_runtime(*options.target, opt::Level::none));
   translator.print_time_report();
 
   // It is never destroyed, since the C library may use the program's memory until the process ends.

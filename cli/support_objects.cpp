@@ -6,6 +6,18 @@
 
 namespace tessera::cli {
 
+bool needs_pascal_runtime(std::string_view contents) {
+  return contents.find("__pascal_start") != contents.npos;
+}
+
+ir::Module pascal_runtime(const Target& target, opt::Level level) {
+  if (!target.has_c_library)
+    throw InputError("Pascal needs a C library, which target '" + target.info.name + "' lacks");
+  Options options = default_options({std::shared_ptr<void>(), &target});
+  options.optimiser.level = level;
+  return Translator(options).to_module(installation() / "lib/tessera/pascal/runtime.c");
+}
+
 void make_library_object(const Target& target, const std::filesystem::path& source,
                          const std::string& output) {
   const Options options = default_options({std::shared_ptr<void>(), &target});

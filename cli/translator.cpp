@@ -17,6 +17,7 @@ FileKind kind_of(const std::string& path) {
   constexpr auto kinds = std::to_array<std::pair<std::string_view, FileKind>>({
       {".c", FileKind::c},
       {".i", FileKind::preprocessed_c},
+      {".pas", FileKind::pascal},
       {".tir", FileKind::ir},
       {".s", FileKind::assembly},
       {".o", FileKind::linkable},
@@ -32,7 +33,8 @@ FileKind kind_of(const std::string& path) {
   const bool is_versioned_library = path.find(".so.") != path.npos;
   if (is_versioned_library) return FileKind::linkable;
   throw UsageError(fmt::format(
-      "cannot tell the language of '{}': it is none of .c, .i, .tir, .s, .o, .a, .so and .pcode", path));
+      "cannot tell the language of '{}': it is none of .c, .i, .pas, .tir, .s, .o, .a, .so and .pcode",
+      path));
 }
 
 void for_each_file(const Options& options, const std::function<void(const std::string& path)>& action) {
@@ -64,6 +66,16 @@ auto Translator::with_unit(const std::string& path, Action action) {
   return action(c::Unit{load(), c_options, options_.target->info, sources.files, sources.diagnostics});
 }
 
+template <class Action>
+auto Translator::with_pascal_unit(const std::string& path, Action action) {
+  return with_unit(path, [&](const c::Unit& unit) {
+    pascal::Options options = options_.pascal;
+    options.records_positions = unit.options.records_positions;
+    options.time_report = time_report();
+    return action(pascal::Unit{unit.source, options, unit.target.layout, unit.diagnostics});
+  });
+}
+
 ir::Module Translator::to_module(const std::string& path) {
   ir::Module module = translate(path);
   opt::Options optimiser = options_.optimiser;
@@ -82,7 +94,8 @@ ir::Module Translator::translate(const std::string& path) {
       return ir::parse_module(unit.source, unit.target.layout, unit.diagnostics);
     });
   }
-  ir::Module module = with_unit(path, c::translate);
+  ir::Module module = kind_of(path) == FileKind::pascal ? with_pascal_unit(path, pascal::translate)
+                                                        : with_unit(path, c::translate);
   if (options_.verifies || options_.interprets) {
     const PhaseTimer timer(time_report(), "verify");
     if (const auto violation = ir::find_violation(module)) {
@@ -95,6 +108,13 @@ ir::Module Translator::translate(const std::string& path) {
 std::string Translator::make(Product product, const std::string& path) {
   if (product < Product::ir && kind_of(path) == FileKind::ir) {
     throw UsageError(fmt::format("'{}' is IR already, so it has no earlier stage to print", path));
+  }
+  if (product < Product::ir && kind_of(path) == FileKind::pascal) {
+    if (product == Product::preprocessed)
+      throw UsageError(fmt::format("'{}' is Pascal, which has no preprocessor", path));
+    return with_pascal_unit(path, [&](const pascal::Unit& unit) {
+      return product == Product::tokens ? token_listing(unit) : tree_listing(unit);
+    });
   }
   switch (product) {
     case Product::preprocessed: return with_unit(path, c::preprocessed_text);

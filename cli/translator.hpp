@@ -7,7 +7,7 @@
 
 namespace tessera::cli {
 
-enum class FileKind { c, preprocessed_c, ir, assembly, linkable };
+enum class FileKind { c, preprocessed_c, pascal, ir, assembly, linkable };
 
 /// By the extension. Throws `UsageError` for one that is unknown.
 FileKind kind_of(const std::string& path);
@@ -37,6 +37,8 @@ class Translator {
   ir::Module translate(const std::string& path);
   template <class Action>
   auto with_unit(const std::string& path, Action action);
+  template <class Action>
+  auto with_pascal_unit(const std::string& path, Action action);
 
   const Options& options_;
   TimeReport time_report_;

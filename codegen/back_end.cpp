@@ -73,7 +73,7 @@ void BackEnd::allocate_registers() {
   lifetimes_.analyse(target_, function_, preserved_);
   global_allocator_.run();
   local_allocator_.run();
-  function_.frame.saved_registers = lifetimes_.written & preserved_;
+  function_.frame.saved_registers = function_.has_landing ? preserved_ : lifetimes_.written & preserved_;
 }
 
 }  // namespace tessera::codegen

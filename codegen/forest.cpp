@@ -193,8 +193,9 @@ void Forest::branch(Tree condition, Label if_true, Label if_false) {
   link_to(std::array{if_true, if_false});
 }
 
-void Forest::jump_indirect(Tree address, std::span<const Label> targets) {
+void Forest::jump_indirect(Tree address, std::span<const Label> targets, RegMask uses) {
   perform(operation(Op::jump_indirect, Type::none, address));
+  roots_.back().uses = uses;
   link_to(targets);
 }
 

@@ -107,7 +107,7 @@ class Forest {
   void jump(Label target);
   /// `condition` is any integer.
   void branch(Tree condition, Label if_true, Label if_false);
-  void jump_indirect(Tree address, std::span<const Label> targets);
+  void jump_indirect(Tree address, std::span<const Label> targets, RegMask uses = 0);
   void trap();
   /// Ends a block that no code reaches, and that only tells the allocator where control can go.
   void link_to(std::span<const Label> targets);

@@ -4,6 +4,8 @@
 
 namespace tessera::codegen {
 
+class CallingConvention;
+
 /// A target's stack frame. The stack grows downward.
 class Frame {
  public:
@@ -14,6 +16,10 @@ class Frame {
 
   /// The registers of a class that the frame needs for itself, once the function's trees are known.
   virtual RegMask reserved_registers(const FrameLayout&) const { return 0; }
+  /// The IR's `landing` and `jump_out`, with held operands. By default the room keeps the stack pointer, the
+  /// registers that a frame of dynamic size reserves, and an address to go on from.
+  virtual Tree landing(Forest& forest, CallingConvention& convention, Tree room) const;
+  virtual void jump_out(Forest& forest, CallingConvention& convention, Tree room, Tree number) const;
   /// Sets the frame's base and size, and the offset of each slot.
   virtual void lay_out(FrameLayout& frame) const = 0;
   /// These run after register allocation, so their trees must need no register that they do not name.

@@ -120,6 +120,8 @@ struct FrameLayout {
 struct MachineFunction {
   ir::SymbolId symbol = ir::SymbolId::none;
   bool calls_returns_twice = false;
+  /// A jump may come in with other values in all registers.
+  bool has_landing = false;
 
   std::vector<Instruction> instructions;
   std::vector<RegOperand> registers;
@@ -140,7 +142,7 @@ struct MachineFunction {
   /// Starts another function in the same buffers.
   void reset(ir::SymbolId function) {
     symbol = function;
-    calls_returns_twice = false;
+    calls_returns_twice = has_landing = false;
     instructions.clear();
     registers.clear();
     values.clear();

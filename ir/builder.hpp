@@ -98,6 +98,14 @@ class Builder {
   /// signed or unsigned alike.
   void multiway(Value value, std::span<const Case> cases, BlockId otherwise);
   void jump_indirect(Value address);
+  /// Gives 0, and later what a `jump_out` to the same room passes. Only memory is sure to last until then.
+  Value landing(Value room) {
+    return append({.op = Op::landing, .type = pointer_type(), .in = {index(room)}});
+  }
+  void jump_out(Value room, Value number) {
+    append({.op = Op::jump_out, .in = {index(room), index(number)}});
+    trap();
+  }
   /// An aggregate is returned by its address.
   void ret(std::span<const Value> results = {});
   void ret(Value result) { ret({&result, 1}); }

@@ -88,6 +88,8 @@ struct Slot {
   std::uint32_t alignment;
 };
 
+inline constexpr Slot landing_room{256, 8};
+
 /// The values from `low` to `high`, sign-extended like constants.
 struct Case {
   std::int64_t low;

@@ -110,7 +110,7 @@ class ModuleOptimiser {
         function.blocks, [](const ir::Block& block) { return block.symbol != SymbolId::none; });
     if (symbol.linkage != ir::Linkage::internal || symbol.is_kept || names_blocks) need(id);
     // Control comes back to such a call by a way that the graph does not show.
-    bool returns_twice = false;
+    bool returns_twice = std::ranges::count(function.nodes, Op::landing, &Node::op) > 0;
     for_each_symbol(function, [&](SymbolId used) { returns_twice |= module_.symbols[used].returns_twice; });
     if (returns_twice) return;
 

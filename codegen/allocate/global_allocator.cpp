@@ -42,6 +42,7 @@ void GlobalAllocator::allocate(Reg value) {
   RegMask candidates = target_.class_of(function_.register_types[value]).members;
   // `longjmp` would give a preserved register its old value back.
   if (function_.calls_returns_twice) candidates &= ~preserved_;
+  if (function_.has_landing) candidates = 0;
   const bool may_split = function_.is_optimised();
   if (!may_split && lifetime.weight <= saving_cost) candidates &= ~untouched();
   const RegMask free = range_.find(value, candidates, may_split);

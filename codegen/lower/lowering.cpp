@@ -150,6 +150,13 @@ void Lowering::perform(Value value, const Node& node) {
                          node.access.alignment());
     case Op::zero_memory:
       return zero_memory(forest_, convention_, operand(node, 0), operand(node, 1), node.access.alignment());
+    case Op::landing:
+      machine_.has_landing = true;
+      return keep(value, frame_.landing(forest_, convention_, held(0)));
+    case Op::jump_out: {
+      const Tree room = held(0);
+      return frame_.jump_out(forest_, convention_, room, held(1));
+    }
     case Op::cold: return;
     case Op::fence:
       if (!coverage_.covers({Op::fence, Type::none, Type::none}))

@@ -105,6 +105,8 @@ Bits Machine::compute(const Frame& frame, const Node& node) {
     case Op::store: memory_.store(node.source, unsigned_operand(0), operand(1)); break;
     case Op::copy_memory: memory_.copy(unsigned_operand(0), unsigned_operand(1), unsigned_operand(2)); break;
     case Op::zero_memory: memory_.zero(unsigned_operand(0), unsigned_operand(1)); break;
+    case Op::landing: save_landing(unsigned_operand(0), false); break;
+    case Op::jump_out: long_jump(unsigned_operand(0), operand(1));
     case Op::cold: break;
     case Op::fence: std::atomic_thread_fence(std::memory_order_seq_cst); break;
     case Op::stack_restore: memory_.restore(unsigned_operand(0)); break;

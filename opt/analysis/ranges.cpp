@@ -152,6 +152,11 @@ void Ranges::narrow(Value value, Range range) {
   set(value, range);
   // What holds of a sign extension holds of its operand.
   if (graph_.is(value, Op::sext)) narrow(graph_.operand(value, 0), range);
+  if (!graph_.is(value, Op::add) || !graph_.is(graph_.operand(value, 1), Op::constant)) return;
+  // Taking the constant off again undoes any wrapping around.
+  const Value term = graph_.operand(value, 0);
+  const auto before = exactly(Op::sub, graph_.type_of(value), range, (*this)[graph_.operand(value, 1)]);
+  if (before && range.low <= range.high && !graph_.is(term, Op::add)) narrow(term, *before);
 }
 
 void Ranges::define(Value value) {

@@ -2,6 +2,7 @@
 // stack.
 #include <algorithm>
 
+#include "codegen/lower/memory.hpp"
 #include "pcode.hpp"
 #include "runtime/pcode/call_area.hpp"
 
@@ -21,6 +22,17 @@ class PcodeFrame final : public Frame {
   Tree stack_pointer(Forest& forest) const override { return forest.own(op::get_dynamic, Type::i64); }
   void set_stack_pointer(Forest& forest, Tree value) const override {
     forest.perform(forest.own(op::set_dynamic, Type::none, value));
+  }
+
+  // The P-machine provides these two itself.
+  Tree landing(Forest& forest, CallingConvention& convention, Tree room) const override {
+    Tree number = Tree::none;
+    convention.call({{{Type::i64}}, {{Type::i32}}}, forest.symbol(forest.symbols().routine("_setjmp")),
+                    {&room, 1}, {&number, 1});
+    return forest.resize(Type::i64, number);
+  }
+  void jump_out(Forest& forest, CallingConvention& convention, Tree room, Tree number) const override {
+    call_routine(forest, convention, "_longjmp", {room, forest.resize(Type::i32, number)});
   }
 
   void lay_out(FrameLayout& frame) const override {
