@@ -23,7 +23,8 @@ struct Options {
 };
 
 /// For a machine, a C++ header with its matchers, printer and encoder; for iburg's format, a C file; for
-/// rewrite rules, a header for the optimiser; for any other description, a standalone C++ header. Throws `ReportedError` if the options do not fit the grammar.
+/// rewrite rules, a header for the optimiser; for any other description, a standalone C++ header. Throws
+/// `ReportedError` if the options do not fit the grammar.
 std::string generate(const mdesc::Grammar& grammar, const SourceFile& description, const Options& options,
                      Diagnostics& diagnostics);
 /// Reads the description first. Throws `ReportedError` if it has mistakes.

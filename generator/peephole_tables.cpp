@@ -18,7 +18,8 @@ bool accesses_memory(ir::Terminal terminal) {
 
 bool mentions(const mdesc::Pattern& pattern, bool (*is_wanted)(ir::Terminal)) {
   return std::ranges::any_of(pattern.terminals, is_wanted) ||
-         std::ranges::any_of(pattern.kids, [&](const mdesc::Pattern& kid) { return mentions(kid, is_wanted); });
+         std::ranges::any_of(pattern.kids,
+                             [&](const mdesc::Pattern& kid) { return mentions(kid, is_wanted); });
 }
 
 RuleTraits::Kind kind_of(const mdesc::Production& production, const mdesc::Grammar& grammar) {
@@ -50,7 +51,8 @@ PeepholeTables tabulate_peepholes(const mdesc::Grammar& grammar) {
         made.touches_memory |=
             mentions(grammar.productions[tables.traits[rule].production].pattern, accesses_memory);
       }
-      for (const unsigned rule : peephole.steps[place].inner_rules) tables.traits[rule].inner_steps[place] |= bit;
+      for (const unsigned rule : peephole.steps[place].inner_rules)
+        tables.traits[rule].inner_steps[place] |= bit;
       made.has_inner_step[place] = !peephole.steps[place].inner_rules.empty();
     }
   }

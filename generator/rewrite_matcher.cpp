@@ -19,7 +19,8 @@ bool is_constant(const Term& term) {
 /// Whether nothing else in the pattern tells the term from any other tree.
 bool is_free(const Term& term, const Term& whole) {
   bool is_repeated = false;
-  for_each_term(whole, [&](const Term& each) { is_repeated |= each.kind == Kind::repeat && each.id == term.id; });
+  for_each_term(whole,
+                [&](const Term& each) { is_repeated |= each.kind == Kind::repeat && each.id == term.id; });
   return term.kind == Kind::any && !is_repeated;
 }
 

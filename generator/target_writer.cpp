@@ -32,7 +32,8 @@ void write_peepholes(const mdesc::Grammar& grammar, CppText& out) {
   traits.reserve(tables.traits.size());
   for (const ir::RuleTraits& rule : tables.traits) {
     traits.push_back(fmt::format("{{ir::RuleTraits::Kind({}), {}, {{{:#x}U}}, {{{:#x}U}}}}", +rule.kind,
-                                 rule.production, fmt::join(rule.steps, "U, "), fmt::join(rule.inner_steps, "U, ")));
+                                 rule.production, fmt::join(rule.steps, "U, "),
+                                 fmt::join(rule.inner_steps, "U, ")));
   }
   std::vector<std::string> rules;
   rules.reserve(tables.rules.size());

@@ -284,7 +284,8 @@ class DescriptionChecker {
 
   void unroll_loop(const syntax::Loop& loop, std::size_t level, const Scope& rows,
                    const std::function<void(const Scope&)>& check_row) {
-    if (++rounds_ > production_limit || grammar_.productions.size() + grammar_.rewrites.size() > production_limit) {
+    if (++rounds_ > production_limit ||
+        grammar_.productions.size() + grammar_.rewrites.size() > production_limit) {
       diagnostics_.fatal(loop.location,
                          fmt::format("a description expands to at most {} rules", production_limit));
     }

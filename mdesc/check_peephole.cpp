@@ -1,5 +1,5 @@
-// A peephole rule becomes a rule without a pattern. Its action reads the operands of two instructions, and asks
-// the printer or the encoder to note whether the guard holds.
+// A peephole rule becomes a rule without a pattern. Its action reads the operands of two instructions, and
+// asks the printer or the encoder to note whether the guard holds.
 #include "mdesc/check_peephole.hpp"
 
 #include <algorithm>
@@ -87,7 +87,8 @@ class PeepholeChecker {
     if (source.leaf && operand.name.empty())
       fail(source.leaf->location, "name this constant, and test it after 'if'");
     const unsigned number =
-        binder_.bind({(source.prefixes.empty() ? source.name : source.prefixes[0]).location, operand.name}, operand.kind, operand.nonterminal);
+        binder_.bind({(source.prefixes.empty() ? source.name : source.prefixes[0]).location, operand.name},
+                     operand.kind, operand.nonterminal);
     expose(number, made_.rule, grammar_, scope_);
     return operand;
   }

@@ -138,7 +138,8 @@ class RewriteChecker {
       join(made.kids[0].type, made.kids[1].type);
     } else if (!is_conversion(*op)) {
       if (op == Op::select) state(made.kids[0].type, integers);
-      for (const Term& kid : std::span(made.kids).subspan(op == Op::select ? 1 : 0)) join(made.type, kid.type);
+      for (const Term& kid : std::span(made.kids).subspan(op == Op::select ? 1 : 0))
+        join(made.type, kid.type);
     }
   }
 
@@ -207,7 +208,8 @@ class RewriteChecker {
     for (const unsigned leader : leaders) {
       const TypeMask mask = types_[leader].stated.value_or(integers);
       if (!types_[leader].is_matched && std::popcount(mask) > 1)
-        fail(rule_.location, "the pattern does not settle a type in the result: state it, as in 'trunc.i8(x)'");
+        fail(rule_.location,
+             "the pattern does not settle a type in the result: state it, as in 'trunc.i8(x)'");
       for (const Typing& so_far : std::exchange(typings, {})) {
         for (const Type type : ir::value_types) {
           if ((mask & mask_of({type})) != 0) typings.emplace_back(so_far)[leader] = type;

@@ -28,7 +28,8 @@ class RuleChecker {
       if (clause.keyword.text == "temp") add_temporary(clause);
     }
     if (grammar_.is_machine) add_implicit_operands(pattern);
-    for (unsigned operand = 0; operand < rule_.operands.size(); ++operand) expose(operand, rule_, grammar_, scope_);
+    for (unsigned operand = 0; operand < rule_.operands.size(); ++operand)
+      expose(operand, rule_, grammar_, scope_);
 
     for (const syntax::Clause& clause : source_.clauses) check_clause(clause);
     check_action();
@@ -195,18 +196,18 @@ class RuleChecker {
 
 }  // namespace
 
-  void expose(unsigned number, const Rule& rule, const Grammar& grammar, Scope& scope) {
-    const Operand& operand = rule.operands[number];
-    ValueType type{ValueType::integer};
-    if (operand.kind == Kind::symbol) type = {ValueType::symbol};
-    if (operand.kind == Kind::target) type = {ValueType::label};
-    if (operand.kind == Kind::result || operand.kind == Kind::subtree || operand.kind == Kind::temporary) {
-      const Nonterminal& nonterminal = grammar.nonterminals[operand.nonterminal];
-      if (nonterminal.kind == Nonterminal::Kind::registers) type = {ValueType::reg};
-      if (!nonterminal.is_allocated()) type = nonterminal.value;
-    }
-    scope.locals[operand.name] = type.is_output() ? Expression{} : local(number, type);
+void expose(unsigned number, const Rule& rule, const Grammar& grammar, Scope& scope) {
+  const Operand& operand = rule.operands[number];
+  ValueType type{ValueType::integer};
+  if (operand.kind == Kind::symbol) type = {ValueType::symbol};
+  if (operand.kind == Kind::target) type = {ValueType::label};
+  if (operand.kind == Kind::result || operand.kind == Kind::subtree || operand.kind == Kind::temporary) {
+    const Nonterminal& nonterminal = grammar.nonterminals[operand.nonterminal];
+    if (nonterminal.kind == Nonterminal::Kind::registers) type = {ValueType::reg};
+    if (!nonterminal.is_allocated()) type = nonterminal.value;
   }
+  scope.locals[operand.name] = type.is_output() ? Expression{} : local(number, type);
+}
 
 Expression check_output(const syntax::Expression& source, const Scope& scope, ValueType wanted,
                         ExpressionChecker& expressions, Grammar& grammar) {

@@ -38,12 +38,12 @@ const auto lone_number = [](auto& context) {
   _val(context).name = {_attr(context).location, "const"};
   _val(context).leaf = std::move(_attr(context));
 };
-const auto pattern_def =
-    number[lone_number] | ('[' > expression[lone_number] > ']') | (*prefix[add_to(&Pattern::prefixes)] >> word[set(&Pattern::name)] >>
-                           *('.' > word[add_to(&Pattern::types)]) >>
-                           -(('(' > nested(pattern[add_to(&Pattern::operands)] >>
-                                           *(',' > pattern[add_to(&Pattern::operands)])) > ')') |
-                             number[set(&Pattern::leaf)] | item[name_leaf]));
+const auto pattern_def = number[lone_number] | ('[' > expression[lone_number] > ']') |
+                         (*prefix[add_to(&Pattern::prefixes)] >> word[set(&Pattern::name)] >>
+                          *('.' > word[add_to(&Pattern::types)]) >>
+                          -(('(' > nested(pattern[add_to(&Pattern::operands)] >>
+                                          *(',' > pattern[add_to(&Pattern::operands)])) > ')') |
+                            number[set(&Pattern::leaf)] | item[name_leaf]));
 BOOST_SPIRIT_DEFINE(pattern)
 
 auto clause_keyword(const char* text) {
@@ -53,27 +53,31 @@ auto clause_keyword(const char* text) {
 
 const auto clause_word = word[add_to(&Clause::words)];
 const auto clause_value = expression[set(&Clause::value)];
-const auto clause = named<Clause>("a clause", (clause_keyword("cost") > clause_value) |
-                                                  (clause_keyword("if") > clause_value) |
-                                                  (clause_keyword("tie") > clause_word > clause_word) |
-                                                  (clause_keyword("fix") > clause_word > clause_word) |
-                                                  (clause_keyword("early") > clause_word) |
-(clause_keyword("role") > clause_word) |
-                                                  (clause_keyword("temp") > clause_word > ':' > clause_word) |
-                                                  (clause_keyword("clobber") > items[set(&Clause::words)]));
+const auto clause = named<Clause>(
+    "a clause", (clause_keyword("cost") > clause_value) | (clause_keyword("if") > clause_value) |
+                    (clause_keyword("tie") > clause_word > clause_word) |
+                    (clause_keyword("fix") > clause_word > clause_word) |
+                    (clause_keyword("early") > clause_word) | (clause_keyword("role") > clause_word) |
+                    (clause_keyword("temp") > clause_word > ':' > clause_word) |
+                    (clause_keyword("clobber") > items[set(&Clause::words)]));
 
 const auto action = named<Expression>("an action", ("=>" > expression) | (&keyword("asm") >> expression));
 const auto rule = named<Rule>("a rule", &prefix > pattern[set(&Rule::pattern)] >
                                             *clause[add_to(&Rule::clauses)] > -action[set(&Rule::action)]);
 const auto rewrite = named<Rewrite>("a rule", keyword("rewrite") > pattern[set(&Rewrite::pattern)] >
-    -(keyword("if") > expression[set(&Rewrite::guard)]) > "=>" > pattern[set(&Rewrite::result)]);
-const auto peephole = named<Peephole>("a rule", keyword("peephole") > pattern[set(&Peephole::first)] >
-    word[set(&Peephole::relation)] > pattern[set(&Peephole::second)] >
-    -(keyword("if") > expression[set(&Peephole::guard)]) > action[set(&Peephole::action)]);
+                                                  -(keyword("if") > expression[set(&Rewrite::guard)]) > "=>" >
+                                                  pattern[set(&Rewrite::result)]);
+const auto peephole = named<Peephole>(
+    "a rule", keyword("peephole") > pattern[set(&Peephole::first)] > word[set(&Peephole::relation)] >
+                  pattern[set(&Peephole::second)] > -(keyword("if") > expression[set(&Peephole::guard)]) >
+                  action[set(&Peephole::action)]);
 
-const auto any_rule = rule[add_to(&Loop::rules)] | rewrite[add_to(&Loop::rewrites)] | peephole[add_to(&Loop::peepholes)];
-const auto loop = named<Loop>("a rule", here[set(&Loop::location)] >>
-    ((keyword("for") > words[set(&Loop::tables)] > '{' > *any_rule > named("a rule or '}'", x3::lit('}'))) | any_rule));
+const auto any_rule =
+    rule[add_to(&Loop::rules)] | rewrite[add_to(&Loop::rewrites)] | peephole[add_to(&Loop::peepholes)];
+const auto loop =
+    named<Loop>("a rule", here[set(&Loop::location)] >> ((keyword("for") > words[set(&Loop::tables)] > '{' >
+                                                          *any_rule > named("a rule or '}'", x3::lit('}'))) |
+                                                         any_rule));
 
 // Declarations
 

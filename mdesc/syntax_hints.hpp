@@ -8,8 +8,9 @@
 namespace tessera::mdesc::syntax {
 
 inline constexpr std::array<std::string_view, 24> reserved_words{
-    "asm",     "class",   "clobber",  "cost",   "def",       "early", "enc",  "fix", "for",   "if",  "list",
-    "machine", "operand", "operator", "peephole", "record", "registers", "rewrite", "role", "table", "temp", "tie", "types", "view"};
+    "asm",       "class",   "clobber", "cost",    "def",     "early",    "enc",      "fix",
+    "for",       "if",      "list",    "machine", "operand", "operator", "peephole", "record",
+    "registers", "rewrite", "role",    "table",   "temp",    "tie",      "types",    "view"};
 
 /// The message for a parser that wanted something else at `where`.
 inline Mistake plain_syntax_error(const SourceFile& file, const char* where, const std::string& wanted) {

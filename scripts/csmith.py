@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs random programs from Csmith, built by a compiler and by a peer, and holds their checksums together.
 
-A program that the peer's build does not finish in time is left out, and another seed takes its place.
+A program that Csmith or the peer's build does not finish in time is left out, and another seed takes its place.
 """
 
 import argparse
@@ -30,8 +30,8 @@ def judge(seed: int, args: argparse.Namespace) -> str | None:
             output_of(*shlex.split(compiler), "-w", HEADERS, "random.c", "-o", "random", folder=folder)
             return output_of(*shlex.split(args.runner), "./random", folder=folder, seconds=seconds)
 
-        output_of("csmith", "--seed", str(seed), "--no-packed-struct", "-o", "random.c", folder=folder)
         try:
+            output_of("csmith", "--seed", str(seed), "--no-packed-struct", "-o", "random.c", folder=folder)
             expected = checksum(args.peer, PEER_SECONDS)
         except subprocess.TimeoutExpired:
             return None

@@ -10,16 +10,20 @@ constexpr std::uint32_t no_block = UINT32_MAX;
 constexpr float least_hot_frequency = 2;
 
 /// The position after the values of the rule, which start at `at`.
-std::uint32_t end_of_values(unsigned rule, std::uint32_t at, const MachineFunction& function, const Target& target) {
-  for (const OperandSpec& spec : target.operands_of(target.productions[target.rule_traits[rule].production])) {
+std::uint32_t end_of_values(unsigned rule, std::uint32_t at, const MachineFunction& function,
+                            const Target& target) {
+  for (const OperandSpec& spec :
+       target.operands_of(target.productions[target.rule_traits[rule].production])) {
     if (spec.kind == OperandSpec::value) ++at;
-    if (spec.kind == OperandSpec::form) at = end_of_values(form_in(function.values[at]).rule, at + 1, function, target);
+    if (spec.kind == OperandSpec::form)
+      at = end_of_values(form_in(function.values[at]).rule, at + 1, function, target);
   }
   return at;
 }
 
 /// The label is a branch's last value.
-std::uint32_t place_of_label(const Instruction& branch, const MachineFunction& function, const Target& target) {
+std::uint32_t place_of_label(const Instruction& branch, const MachineFunction& function,
+                             const Target& target) {
   return end_of_values(branch.form.rule, branch.first_value, function, target) - 1;
 }
 
@@ -73,8 +77,8 @@ void Jumps::redirect_branches() {
     for_each_branch(block, [&](Instruction& branch, std::uint32_t position) {
       const MachineBlock& destination = function_.blocks[destinations_[destinations_[position]]];
       function_.values[place_of_label(branch, function_, target_)] = index(destination.label);
-      if (target_.rule_traits[branch.form.rule].kind == RuleTraits::jump && destination.first < destination.end &&
-          kind_at(destination.first) == RuleTraits::exit) {
+      if (target_.rule_traits[branch.form.rule].kind == RuleTraits::jump &&
+          destination.first < destination.end && kind_at(destination.first) == RuleTraits::exit) {
         branch = function_.instructions[destination.first];
       }
     });
@@ -85,7 +89,8 @@ void Jumps::remove_unreached() {
   std::vector<MachineBlock>& blocks = function_.blocks;
   is_reached_.assign(blocks.size(), 0);
   const auto reach = [&](std::uint32_t position) {
-    if (position < blocks.size() && std::exchange(is_reached_[position], 1) == 0) pending_.push_back(position);
+    if (position < blocks.size() && std::exchange(is_reached_[position], 1) == 0)
+      pending_.push_back(position);
   };
   for (std::uint32_t at = 0; at < blocks.size(); ++at) {
     if (at == 0 || function_.label_symbols[blocks[at].label] != ir::SymbolId::none) reach(at);
@@ -125,7 +130,8 @@ void Jumps::align_loops() {
   float frequency = 0;
   for (std::uint32_t at = 0; at < blocks.size(); ++at) {
     // A block of the back end's own is a part of the one before it.
-    if (index(blocks[at].label) < function_.frequencies.size()) frequency = function_.frequencies[blocks[at].label];
+    if (index(blocks[at].label) < function_.frequencies.size())
+      frequency = function_.frequencies[blocks[at].label];
     if (frequency < least_hot_frequency) continue;
     for_each_branch(blocks[at], [&](const Instruction&, std::uint32_t head) {
       if (head <= at) loop_ends_[head] = std::min(loop_ends_[head], at);

@@ -7,8 +7,8 @@ namespace tessera::codegen {
 /// The label of a branch or a jump that the selector made.
 Label target_of(const Instruction& instruction, const MachineFunction& function, const Target& target);
 
-/// What needs no knowledge of the machine. Allocation leaves blocks that are empty or only jump, because their
-/// copies went away.
+/// What needs no knowledge of the machine. Allocation leaves blocks that are empty or only jump, because
+/// their copies went away.
 class Jumps {
  public:
   Jumps(const Target& target, MachineFunction& function) : target_(target), function_(function) {}
