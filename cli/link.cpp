@@ -62,8 +62,7 @@ void link(const Options& options, const std::vector<std::string>& objects, const
     }
   }
   if (has_pascal(options, objects)) {
-    const std::string runtime = object_of(pascal_runtime(target, opt::Level::full), target, {});
-    write_file(inputs.emplace_back(folder.path_of("pascal-runtime.o")), runtime);
+    inputs.push_back(make_pascal_runtime(target, folder));
     inputs.emplace_back("-lm");
   }
   run_tool(linker_command(target, inputs, output));

@@ -18,6 +18,12 @@ ir::Module pascal_runtime(const Target& target, opt::Level level) {
   return Translator(options).to_module(installation() / "lib/tessera/pascal/runtime.c");
 }
 
+std::string make_pascal_runtime(const Target& target, const TemporaryFolder& folder) {
+  std::string path = folder.path_of("pascal-runtime.o");
+  write_file(path, object_of(pascal_runtime(target, opt::Level::full), target, {}));
+  return path;
+}
+
 void make_library_object(const Target& target, const std::filesystem::path& source,
                          const std::string& output) {
   const Options options = default_options({std::shared_ptr<void>(), &target});

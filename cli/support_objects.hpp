@@ -13,6 +13,8 @@ Words make_support_objects(const Target& target, const TemporaryFolder& folder);
 /// Whether the contents of an object, or of assembly text, name the start of Pascal's runtime.
 bool needs_pascal_runtime(std::string_view contents);
 ir::Module pascal_runtime(const Target& target, opt::Level level);
+/// Gives the path of its object.
+std::string make_pascal_runtime(const Target& target, const TemporaryFolder& folder);
 
 /// Compiles a C file of Tessera's own. Its functions give way to a program's, where the assembler can say so.
 void make_library_object(const Target& target, const std::filesystem::path& source,

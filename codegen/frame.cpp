@@ -12,6 +12,12 @@ Tree cell_of(Forest& forest, Tree room, unsigned cell) {
   return forest.offset(room, cell * byte_width(forest.pointer_type()));
 }
 
+RegMask frame_registers(const Frame& frame) {
+  FrameLayout dynamic;
+  dynamic.has_dynamic_size = true;
+  return frame.reserved_registers(dynamic);
+}
+
 }  // namespace
 
 Tree Frame::landing(Forest& forest, CallingConvention&, Tree room) const {
@@ -20,7 +26,7 @@ Tree Frame::landing(Forest& forest, CallingConvention&, Tree room) const {
   forest.store(cell_of(forest, room, address_cell), forest.symbol(forest.symbol_of(resumption)));
   forest.store(cell_of(forest, room, stack_cell), forest.hold(stack_pointer(forest)));
   unsigned cell = first_register_cell;
-  for_each_register(reserved_registers({.has_dynamic_size = true}), [&](Reg reg) {
+  for_each_register(frame_registers(*this), [&](Reg reg) {
     forest.store(cell_of(forest, room, cell++), forest.reg(reg, forest.pointer_type()));
   });
   forest.start(resumption);
@@ -36,7 +42,7 @@ void Frame::jump_out(Forest& forest, CallingConvention&, Tree room, Tree number)
   const Tree address = read(address_cell);
   const Tree stack = read(stack_cell);
   std::vector<std::pair<Reg, Tree>> registers;
-  for_each_register(reserved_registers({.has_dynamic_size = true}), [&](Reg reg) {
+  for_each_register(frame_registers(*this), [&](Reg reg) {
     registers.emplace_back(reg, read(first_register_cell + registers.size()));
   });
   RegMask restored = 0;

@@ -162,7 +162,7 @@ class Tools:
             return False
         if RULE.fullmatch(source[edit.start:edit.end]) is None:
             return True
-        programs = sorted(path for path in (ROOT / "tests/programs").glob("*/*") if path.suffix in (".c", ".tir"))
+        programs = sorted(path for path in (ROOT / "tests/programs").glob("*/*") if path.suffix != ".expected")
         return any(self.fails("compile", "-S", "-o", "-", f"--target={self.mutant}", path) for path in programs)
 
     def objector(self) -> str | None:

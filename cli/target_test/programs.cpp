@@ -91,7 +91,8 @@ std::vector<fs::path> shipped_programs() {
     throw InputError(fmt::format("the test programs are not in '{}'", folder.string()));
   std::vector<fs::path> sources;
   for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
-    if (path.extension() == ".c" || path.extension() == ".tir") sources.push_back(path);
+    if (path.extension() == ".c" || path.extension() == ".pas" || path.extension() == ".tir")
+      sources.push_back(path);
   }
   std::sort(sources.begin(), sources.end());
   return sources;

@@ -56,6 +56,8 @@ Finished Toolchain::run(const Compiled& program) const {
   Words inputs = support_objects_;
   inputs.push_back(
       written(folder, "test.o", program.object.empty() ? assemble(program.assembly) : program.object));
+  if (needs_pascal_runtime(program.object) || needs_pascal_runtime(program.assembly))
+    inputs.push_back(make_pascal_runtime(target_, folder));
   if (target_.has_c_library) inputs.emplace_back("-lm");
   use_tool(linker_command(target_, inputs, executable), folder);
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs each NAME.c and NAME.tir in every way that Tessera offers, and holds what it prints against NAME.expected."""
+"""Runs each NAME.c, .pas and .tir in every way that Tessera offers, and holds its output against NAME.expected."""
 
 import argparse
 import difflib
@@ -90,7 +90,7 @@ def failures_of(tessera: Path, source: Path) -> list[str]:
 
 
 def sources_in(path: Path) -> list[Path]:
-    return sorted([*path.rglob("*.c"), *path.rglob("*.tir")]) if path.is_dir() else [path]
+    return sorted(file for file in path.rglob("*") if file.suffix in (".c", ".pas", ".tir")) if path.is_dir() else [path]
 
 
 def main() -> int:

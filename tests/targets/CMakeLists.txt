@@ -6,7 +6,7 @@ target_link_libraries(random_module PUBLIC tessera_driver tessera_interpreter)
 tessera_test(targets SOURCES random_module_test.cpp x86_64/selection_test.cpp USES random_module tessera_x86_64)
 
 set(scripts ${PROJECT_SOURCE_DIR}/scripts)
-file(GLOB_RECURSE programs CONFIGURE_DEPENDS ../programs/*.c ../programs/*.tir)
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS ../programs/*.c ../programs/*.pas ../programs/*.tir)
 add_test(NAME x86_64_signatures COMMAND ${scripts}/random_signatures.py "'$<TARGET_FILE:tessera-cc>'")
 add_test(NAME x86_64_encodings COMMAND ${scripts}/compare_assembly.py "'$<TARGET_FILE:tessera-cc>'" ${programs})
 add_test(NAME x86_64_target_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_target_test.py)

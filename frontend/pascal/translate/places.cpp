@@ -1,4 +1,6 @@
 // Variables, and the selectors that lead to their parts.
+#include <algorithm>
+
 #include "frontend/pascal/translate/translation.hpp"
 #include "support/suggestion.hpp"
 
