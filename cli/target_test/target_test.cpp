@@ -164,7 +164,9 @@ class TargetTest {
 
   bool test_programs() {
     const std::vector<std::filesystem::path> sources = shipped_programs();
-    if (!target_.has_c_library) {
+    if (target_.has_c_library) {
+      toolchain_.add_pascal_runtime();
+    } else {
       for (const std::filesystem::path& source : small_library()) toolchain_.add_library(source);
     }
     std::vector<ProgramVerdict> verdicts(sources.size(), {ProgramVerdict::skipped});

@@ -50,6 +50,10 @@ void Toolchain::add_library(const std::filesystem::path& source) {
                       support_objects_.emplace_back(folder_.path_of(source.stem().string() + ".o")));
 }
 
+void Toolchain::add_pascal_runtime() {
+  pascal_runtime_ = make_pascal_runtime(target_, folder_);
+}
+
 Finished Toolchain::run(const Compiled& program) const {
   const TemporaryFolder folder;
   const std::string executable = folder.path_of("test");
@@ -57,7 +61,7 @@ Finished Toolchain::run(const Compiled& program) const {
   inputs.push_back(
       written(folder, "test.o", program.object.empty() ? assemble(program.assembly) : program.object));
   if (needs_pascal_runtime(program.object) || needs_pascal_runtime(program.assembly))
-    inputs.push_back(make_pascal_runtime(target_, folder));
+    inputs.push_back(pascal_runtime_);
   if (target_.has_c_library) inputs.emplace_back("-lm");
   use_tool(linker_command(target_, inputs, executable), folder);
 

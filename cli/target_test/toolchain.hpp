@@ -18,6 +18,8 @@ class Toolchain {
 
   /// Links later programs with a small `printf` and its like too.
   void add_library(const std::filesystem::path& source);
+  /// For the later programs that need it.
+  void add_pascal_runtime();
 
   std::string assemble(std::string_view assembly) const;
   std::string disassemble(std::string_view object) const;
@@ -30,6 +32,7 @@ class Toolchain {
   std::chrono::seconds timeout_;
   TemporaryFolder folder_;
   Words support_objects_;
+  std::string pascal_runtime_;
 };
 
 /// The line of the assembly, without its indent, that an assembler's message points at; or none.
