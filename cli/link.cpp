@@ -11,13 +11,14 @@
 namespace tessera::cli {
 namespace {
 
-bool has_pascal(const Options& options, const std::vector<std::string>& objects) {
-  const auto is_compiled_pascal = [](const Input& input) {
+bool needs(const LanguageRuntime& runtime, const Options& options, const std::vector<std::string>& objects) {
+  const auto is_compiled_user = [&](const Input& input) {
     return input.is_file && (input.text.ends_with(".o") || input.text.ends_with(".s")) &&
-           needs_pascal_runtime(read_file(input.text));
+           runtime.is_needed_by(read_file(input.text));
   };
-  return std::ranges::any_of(objects, needs_pascal_runtime) ||
-         std::ranges::any_of(options.inputs, is_compiled_pascal);
+  return std::ranges::any_of(objects,
+                             [&](const std::string& object) { return runtime.is_needed_by(object); }) ||
+         std::ranges::any_of(options.inputs, is_compiled_user);
 }
 
 }  // namespace
@@ -61,8 +62,9 @@ void link(const Options& options, const std::vector<std::string>& objects, const
       inputs.push_back(input.text);
     }
   }
-  if (has_pascal(options, objects)) {
-    inputs.push_back(make_pascal_runtime(target, folder));
+  for (const LanguageRuntime& runtime : language_runtimes) {
+    if (!needs(runtime, options, objects)) continue;
+    inputs.push_back(runtime.make_object(target, folder));
     inputs.emplace_back("-lm");
   }
   run_tool(linker_command(target, inputs, output));

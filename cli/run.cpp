@@ -31,11 +31,10 @@ ir::Libraries libraries_of(const Options& options) {
   Translator translator(options);
   std::vector<ir::Module> modules;
   for_each_file(options, [&](const std::string& path) { modules.push_back(translator.to_module(path)); });
-  const auto is_pascal = [](const ir::Module& module) {
-    return std::ranges::any_of(module.symbols, needs_pascal_runtime, &ir::Symbol::name);
-  };
-  if (std::ranges::any_of(modules, is_pascal))
-    modules.push_back(pascal_runtime(*options.target, opt::Level::none));
+  for (const LanguageRuntime& runtime : language_runtimes) {
+    if (std::ranges::any_of(modules, [&](const ir::Module& module) { return runtime.is_needed_by(module); }))
+      modules.push_back(runtime.to_module(*options.target, opt::Level::none));
+  }
   translator.print_time_report();
 
   // It is never destroyed, since the C library may use the program's memory until the process ends.

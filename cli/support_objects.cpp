@@ -1,26 +1,31 @@
 #include "cli/support_objects.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "cli/link.hpp"
 #include "cli/target_tools.hpp"
 #include "support/files.hpp"
 
 namespace tessera::cli {
 
-bool needs_pascal_runtime(std::string_view contents) {
-  return contents.find("__pascal_start") != contents.npos;
+bool LanguageRuntime::is_needed_by(const ir::Module& module) const {
+  return std::ranges::count(module.symbols, marker, &ir::Symbol::name) != 0;
 }
 
-ir::Module pascal_runtime(const Target& target, opt::Level level) {
+ir::Module LanguageRuntime::to_module(const Target& target, opt::Level level) const {
   if (!target.has_c_library)
-    throw InputError("Pascal needs a C library, which target '" + target.info.name + "' lacks");
+    throw InputError(
+        fmt::format("{} needs a C library, which target '{}' lacks", language, target.info.name));
   Options options = default_options({std::shared_ptr<void>(), &target});
   options.optimiser.level = level;
-  return Translator(options).to_module(installation() / "lib/tessera/pascal/runtime.c");
+  return Translator(options).to_module(installation() / "lib/tessera" / folder / "runtime.c");
 }
 
-std::string make_pascal_runtime(const Target& target, const TemporaryFolder& folder) {
-  std::string path = folder.path_of("pascal-runtime.o");
-  write_file(path, object_of(pascal_runtime(target, opt::Level::full), target, {}));
+std::string LanguageRuntime::make_object(const Target& target, const TemporaryFolder& destination) const {
+  std::string path = destination.path_of(fmt::format("{}-runtime.o", folder));
+  write_file(path, object_of(to_module(target, opt::Level::full), target, {}));
   return path;
 }
 

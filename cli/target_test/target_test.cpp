@@ -165,7 +165,7 @@ class TargetTest {
   bool test_programs() {
     const std::vector<std::filesystem::path> sources = shipped_programs();
     if (target_.has_c_library) {
-      toolchain_.add_pascal_runtime();
+      toolchain_.add_language_runtimes();
     } else {
       for (const std::filesystem::path& source : small_library()) toolchain_.add_library(source);
     }

@@ -50,8 +50,9 @@ void Toolchain::add_library(const std::filesystem::path& source) {
                       support_objects_.emplace_back(folder_.path_of(source.stem().string() + ".o")));
 }
 
-void Toolchain::add_pascal_runtime() {
-  pascal_runtime_ = make_pascal_runtime(target_, folder_);
+void Toolchain::add_language_runtimes() {
+  for (const LanguageRuntime& runtime : language_runtimes)
+    runtime_objects_.push_back(runtime.make_object(target_, folder_));
 }
 
 Finished Toolchain::run(const Compiled& program) const {
@@ -60,8 +61,11 @@ Finished Toolchain::run(const Compiled& program) const {
   Words inputs = support_objects_;
   inputs.push_back(
       written(folder, "test.o", program.object.empty() ? assemble(program.assembly) : program.object));
-  if (needs_pascal_runtime(program.object) || needs_pascal_runtime(program.assembly))
-    inputs.push_back(pascal_runtime_);
+  for (std::size_t number = 0; number < runtime_objects_.size(); ++number) {
+    const LanguageRuntime& runtime = language_runtimes[number];
+    if (runtime.is_needed_by(program.object) || runtime.is_needed_by(program.assembly))
+      inputs.push_back(runtime_objects_[number]);
+  }
   if (target_.has_c_library) inputs.emplace_back("-lm");
   use_tool(linker_command(target_, inputs, executable), folder);
 

@@ -18,8 +18,8 @@ class Toolchain {
 
   /// Links later programs with a small `printf` and its like too.
   void add_library(const std::filesystem::path& source);
-  /// For the later programs that need it.
-  void add_pascal_runtime();
+  /// For the later programs that need them.
+  void add_language_runtimes();
 
   std::string assemble(std::string_view assembly) const;
   std::string disassemble(std::string_view object) const;
@@ -32,7 +32,7 @@ class Toolchain {
   std::chrono::seconds timeout_;
   TemporaryFolder folder_;
   Words support_objects_;
-  std::string pascal_runtime_;
+  Words runtime_objects_;  ///< In the order of `language_runtimes`.
 };
 
 /// The line of the assembly, without its indent, that an assembler's message points at; or none.
