@@ -7,7 +7,7 @@ add_subdirectory(target_test)
 tessera_component(driver
   SOURCES compile.cpp link.cpp options.cpp program.cpp sources.cpp support_objects.cpp target_tools.cpp tools.cpp
           translator.cpp
-  USES tessera_api tessera_c tessera_ir_text tessera_pascal Boost::program_options)
+  USES tessera_api tessera_c tessera_ir_text tessera_lox tessera_pascal Boost::program_options)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_VERSION="${PROJECT_VERSION}")
 
 # Loading shared libraries would take as long as compiling a small file. Only the interpreter needs them.

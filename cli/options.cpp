@@ -301,14 +301,14 @@ std::vector<po::option> split_into_options(const Words& arguments, const po::opt
 
 void print_help(Driver driver, const po::options_description& description) {
   std::ostringstream text;
-  text
-      << (driver == Driver::run
-              ? "Usage: tessera run [FLAGS] FILE... [-- ARGUMENTS]\n"
-              : "Usage: tessera compile [FLAGS] FILE...\n       tessera-cc [FLAGS] FILE...\n")
-      << "\nFiles: .c (C), .i (preprocessed C), .pas (Pascal), .tir (Tessera's IR); .s, .o, .a and .so go to "
-         "the system's tools.\n"
-      << "Long flags also take one dash, as in -std=c11. -shared, -static and the like go to the linker.\n\n"
-      << description;
+  text << (driver == Driver::run
+               ? "Usage: tessera run [FLAGS] FILE... [-- ARGUMENTS]\n"
+               : "Usage: tessera compile [FLAGS] FILE...\n       tessera-cc [FLAGS] FILE...\n")
+       << "\nFiles: .c (C), .i (preprocessed C), .pas (Pascal), .lox (Lox), .tir (Tessera's IR); .s, .o, .a "
+          "and .so go to "
+          "the system's tools.\n"
+       << "Long flags also take one dash, as in -std=c11. -shared, -static and the like go to the linker.\n\n"
+       << description;
   print(text.str());
 }
 

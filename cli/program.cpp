@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "frontend/lox/lox.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -42,6 +43,9 @@ int run_program(const char* name, Command command, int count, char** words) {
     return command(Words(words + 1, words + count));
   } catch (const ReportedError&) {
     return faulty_input;
+  } catch (const lox::Rejected& rejection) {
+    print_to_error_stream(rejection.what());
+    return lox::Rejected::exit_status;
   } catch (const InputError& error) {
     return report("error", error.what(), faulty_input);
   } catch (const std::bad_alloc&) {

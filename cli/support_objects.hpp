@@ -28,6 +28,7 @@ struct LanguageRuntime {
 };
 
 inline constexpr std::array language_runtimes{
+    LanguageRuntime{"Lox", "__lox_start", "lox"},
     LanguageRuntime{"Pascal", "__pascal_start", "pascal"},
 };
 

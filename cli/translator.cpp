@@ -8,6 +8,7 @@
 #include "cli/link.hpp"
 #include "cli/sources.hpp"
 #include "cli/target_tools.hpp"
+#include "frontend/lox/lox.hpp"
 #include "ir/text/text.hpp"
 #include "ir/verify.hpp"
 
@@ -18,6 +19,7 @@ FileKind kind_of(const std::string& path) {
       {".c", FileKind::c},
       {".i", FileKind::preprocessed_c},
       {".pas", FileKind::pascal},
+      {".lox", FileKind::lox},
       {".tir", FileKind::ir},
       {".s", FileKind::assembly},
       {".o", FileKind::linkable},
@@ -33,7 +35,7 @@ FileKind kind_of(const std::string& path) {
   const bool is_versioned_library = path.find(".so.") != path.npos;
   if (is_versioned_library) return FileKind::linkable;
   throw UsageError(fmt::format(
-      "cannot tell the language of '{}': it is none of .c, .i, .pas, .tir, .s, .o, .a, .so and .pcode",
+      "cannot tell the language of '{}': it is none of .c, .i, .pas, .lox, .tir, .s, .o, .a, .so and .pcode",
       path));
 }
 
@@ -94,7 +96,11 @@ ir::Module Translator::translate(const std::string& path) {
       return ir::parse_module(unit.source, unit.target.layout, unit.diagnostics);
     });
   }
+  const auto translate_lox = [&](const c::Unit& unit) {
+    return lox::translate(unit.source, unit.target.layout, time_report());
+  };
   ir::Module module = kind_of(path) == FileKind::pascal ? with_pascal_unit(path, pascal::translate)
+                      : kind_of(path) == FileKind::lox  ? with_unit(path, translate_lox)
                                                         : with_unit(path, c::translate);
   if (options_.verifies || options_.interprets) {
     const PhaseTimer timer(time_report(), "verify");
@@ -114,6 +120,13 @@ std::string Translator::make(Product product, const std::string& path) {
       throw UsageError(fmt::format("'{}' is Pascal, which has no preprocessor", path));
     return with_pascal_unit(path, [&](const pascal::Unit& unit) {
       return product == Product::tokens ? token_listing(unit) : tree_listing(unit);
+    });
+  }
+  if (product < Product::ir && kind_of(path) == FileKind::lox) {
+    if (product == Product::preprocessed)
+      throw UsageError(fmt::format("'{}' is Lox, which has no preprocessor", path));
+    return with_unit(path, [&](const c::Unit& unit) {
+      return product == Product::tokens ? lox::token_listing(unit.source) : lox::tree_listing(unit.source);
     });
   }
   switch (product) {

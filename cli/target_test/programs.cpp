@@ -91,7 +91,8 @@ std::vector<fs::path> shipped_programs() {
     throw InputError(fmt::format("the test programs are not in '{}'", folder.string()));
   std::vector<fs::path> sources;
   for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
-    if (path.extension() == ".c" || path.extension() == ".pas" || path.extension() == ".tir")
+    if (path.extension() == ".c" || path.extension() == ".pas" || path.extension() == ".lox" ||
+        path.extension() == ".tir")
       sources.push_back(path);
   }
   std::sort(sources.begin(), sources.end());
@@ -105,6 +106,8 @@ std::vector<fs::path> small_library() {
 ProgramVerdict examine_program(const fs::path& source, const Target& target, Compiler& compiler,
                                const Toolchain& toolchain) {
   if (!target.has_c_library && includes_a_library(source)) return {ProgramVerdict::skipped};
+  if (source.extension() == ".lox" && target.info.layout.pointer != ir::Type::i64)
+    return {ProgramVerdict::skipped};
   Options options = default_options({std::shared_ptr<const Target>(), &target});
   options.silences_warnings = true;
   if (!target.has_c_library) options.c.preprocess.system_folders.push_back(small_library_folder());

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs each NAME.c, .pas and .tir in every way that Tessera offers, and holds its output against NAME.expected."""
+"""Runs each NAME.c, .pas, .lox and .tir in every way there is, and holds its output against NAME.expected."""
 
 import argparse
 import difflib
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Callable
 
 TIMEOUT_SECONDS = 120
+SUFFIXES = (".c", ".pas", ".lox", ".tir")
 
 
 class Failure(Exception):
@@ -90,7 +91,7 @@ def failures_of(tessera: Path, source: Path) -> list[str]:
 
 
 def sources_in(path: Path) -> list[Path]:
-    return sorted(file for file in path.rglob("*") if file.suffix in (".c", ".pas", ".tir")) if path.is_dir() else [path]
+    return sorted(file for file in path.rglob("*") if file.suffix in SUFFIXES) if path.is_dir() else [path]
 
 
 def main() -> int:
