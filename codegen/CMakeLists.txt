@@ -8,5 +8,5 @@ tessera_component(codegen
           allocate/local_allocator.cpp allocate/pressure.cpp allocate/splitter.cpp
           peephole/jumps.cpp peephole/peephole.cpp
           emit/assembly_writer.cpp emit/elf.cpp emit/encoder.cpp emit/object_writer.cpp emit/printer.cpp
-          emit/writer.cpp
+          emit/sections.cpp
   USES tessera_ir)

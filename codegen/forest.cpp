@@ -49,8 +49,7 @@ Tree Forest::reg(Reg reg, Type type) {
 }
 
 Tree Forest::symbol(ir::SymbolId symbol) {
-  const Op op = symbols_.is_near(symbol) ? Op::symbol : Op::import_symbol;
-  return leaf(op, pointer_type_, std::bit_cast<std::int64_t>(SymbolAddress{symbol}));
+  return this->symbol(symbols_.is_near(symbol) ? Op::symbol : Op::import_symbol, symbol);
 }
 
 Tree Forest::outgoing_size() {
@@ -147,7 +146,7 @@ Tree Forest::hold(Tree tree) {
            (is(leaf, Op::reg) && !is_physical(static_cast<Reg>((*this)[leaf].value)));
   };
   const TreeNode node = (*this)[tree];
-  if (is_simple(tree) || is(tree, Op::import_symbol)) return tree;
+  if (is_simple(tree) || is(tree, Op::import_symbol) || is(tree, Op::thread_lookup)) return tree;
   if (is(tree, Op::add) && is_simple(Tree{node.kids[0]}) && is(Tree{node.kids[1]}, Op::constant)) return tree;
 
   const Reg held = new_register(node.type);

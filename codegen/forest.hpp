@@ -64,6 +64,10 @@ class Forest {
     return leaf(ir::Op::slot, pointer_type_, std::bit_cast<std::int64_t>(SlotAddress{slot}));
   }
   Tree symbol(ir::SymbolId symbol);
+  /// `op` is one of the leaves that name a symbol.
+  Tree symbol(ir::Op op, ir::SymbolId symbol) {
+    return leaf(op, pointer_type_, std::bit_cast<std::int64_t>(SymbolAddress{symbol}));
+  }
   /// The function's final `FrameLayout::outgoing_size`.
   Tree outgoing_size();
 

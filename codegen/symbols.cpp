@@ -4,7 +4,8 @@
 
 namespace tessera::codegen {
 
-Symbols::Symbols(ir::Module& module, bool for_shared_library) : module_(module) {
+Symbols::Symbols(ir::Module& module, bool for_shared_library)
+    : module_(module), is_for_shared_library_(for_shared_library) {
   is_near_.reserve(module.symbols.size());
   for (const ir::Symbol& symbol : module.symbols) {
     is_near_.push_back(symbol.linkage == ir::Linkage::internal ||

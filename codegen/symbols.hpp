@@ -20,6 +20,8 @@ class Symbols {
     return index(symbol) >= is_near_.size() || is_near_[index(symbol)];
   }
 
+  bool is_for_shared_library() const { return is_for_shared_library_; }
+
   /// A function of the C library or of libgcc.
   ir::SymbolId routine(const std::string& name);
   ir::SignatureId signature(const ir::Signature& signature) { return module_.signatures.intern(signature); }
@@ -33,6 +35,7 @@ class Symbols {
   ir::Data& new_constant_data(ir::Type element, std::size_t count);
 
   ir::Module& module_;
+  bool is_for_shared_library_;
   std::vector<bool> is_near_;  ///< The symbols past its end are the back end's private ones.
   std::map<std::string, ir::SymbolId> routines_;
   std::map<ir::Type, ir::AggregateId> aggregates_;

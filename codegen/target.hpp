@@ -43,7 +43,8 @@ struct RegisterClass {
 using ir::OperandSpec;
 using ir::Production;
 
-enum class Section : std::uint8_t { text, data, constants, relocated_constants, zeros };
+/// A module may have more: see `Sections`.
+enum class Section : std::uint16_t { text, data, constants, relocated_constants, zeros };
 inline constexpr unsigned section_count = 5;
 
 /// The assembler's syntax; by default that of GNU as for ELF. Directives are formats for {fmt}.
@@ -54,6 +55,7 @@ struct Spelling {
   std::string_view file_end = "\t.section .note.GNU-stack,\"\",%progbits";
   std::array<std::string_view, section_count> sections{"\t.text", "\t.data", "\t.section .rodata",
                                                        "\t.section .data.rel.ro,\"aw\"", "\t.bss"};
+  std::string_view named_section = "\t.section \"{0}\",\"{1}\"";
   std::string_view label = "{0}:";
   std::string_view global = "\t.globl {0}";
   std::string_view weak = "\t.weak {0}";

@@ -26,6 +26,9 @@ struct Symbol {
   bool never_returns = false;
   bool is_kept = false;  ///< Even if it is internal and nothing uses it.
   Inlining inlining = Inlining::automatic;
+  /// Of data: each thread has its own copy, and the symbol is the address of the current thread's.
+  bool is_thread_local = false;
+  std::string section{};  ///< Where its definition goes; empty for the usual place.
 };
 
 /// A pointer in data. Its bytes in `Data::bytes` are 0.
@@ -66,6 +69,8 @@ struct Aggregate {
   bool has_union = false;
   /// The greatest that a member needs, if the whole was given a greater one; otherwise 0.
   std::uint32_t inner_alignment = 0;
+  /// Its members are unknown, so it travels like a large one, whatever its size.
+  bool is_opaque = false;
 
   std::uint32_t member_alignment() const { return inner_alignment != 0 ? inner_alignment : alignment; }
 };

@@ -19,6 +19,10 @@ std::string name_of(SymbolId symbol, const Module& module) {
   return name.empty() ? fmt::format("@{}", index(symbol)) : "'" + name + "'";
 }
 
+bool fits_section_name(unsigned char c) {
+  return c >= ' ' && c != '"' && c != '\\';
+}
+
 class ModuleChecker : Checker {
  public:
   explicit ModuleChecker(const Module& module) : Checker(module), is_defined_(module.symbols.size()) {}
@@ -70,6 +74,9 @@ class ModuleChecker : Checker {
       const bool is_internal = symbol.linkage == Linkage::internal;
       require(is_internal || !symbol.name.empty(), "only an internal symbol can go without a name");
       require(is_internal || symbol.kind != SymbolKind::label, "a label must be internal");
+      require(!symbol.is_thread_local || symbol.kind == SymbolKind::data, "only data can be thread-local");
+      require(std::ranges::all_of(symbol.section, fits_section_name),
+              "a section's name cannot hold a quote, a backslash or a control character");
       require(symbol.name.find('\0') == std::string::npos, "a name cannot hold a zero byte");
       require(symbol.name.empty() || names.insert(symbol.name).second, "two symbols have this name");
     }
@@ -105,6 +112,9 @@ class ModuleChecker : Checker {
     std::uint64_t free = 0;
     for (const DataAddress& address : data.addresses) {
       check_use(address.symbol, is_defined_);
+      require(!module_.symbols[address.symbol].is_thread_local,
+              "it holds the address of {}, which differs from thread to thread",
+              name_of(address.symbol, module_));
       require(address.offset >= free, "its addresses overlap or are not sorted");
       require(address.offset <= data.size && width <= data.size - address.offset,
               "the address at offset {} lies outside it", address.offset);

@@ -30,6 +30,7 @@ std::optional<Operand::Kind> leaf_kind(Op op) {
   switch (op) {
     case Op::constant: return Operand::Kind::constant;
     case Op::symbol:
+    case Op::thread_symbol:
     case Op::import_symbol: return Operand::Kind::symbol;
     case Op::slot: return Operand::Kind::slot;
     case Op::spill: return Operand::Kind::spill;

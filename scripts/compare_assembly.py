@@ -122,7 +122,8 @@ class ObjectFile:
 
     def describe(self) -> Iterator[str]:
         for symbol in sorted(self.symbols, key=lambda it: it.name):
-            if symbol.name not in ("", "_GLOBAL_OFFSET_TABLE_") and symbol.kind != STT_SECTION:
+            is_private = symbol.name in ("", "_GLOBAL_OFFSET_TABLE_") or symbol.name.startswith(".L")
+            if not is_private and symbol.kind != STT_SECTION:
                 place = "" if symbol.section == ".text" else f"{symbol.value} {symbol.size}"
                 yield f"{symbol.name}: {symbol.kind} {symbol.binding} {symbol.visibility} {symbol.section} {place}"
         relocations = self.relocations(".text")

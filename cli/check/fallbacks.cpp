@@ -51,6 +51,8 @@ class FateFinder {
       case Op::constant:
         if (is_integer(typed.type)) return select(typed);
         return fates_.optional.push_back(terminal);
+      case Op::thread_symbol:
+      case Op::thread_lookup: return fates_.optional.push_back(terminal);
       case Op::select: return unless_covered("branches");
       case Op::fence: return unless_covered("a call");
       default: break;

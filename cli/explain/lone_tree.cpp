@@ -71,7 +71,7 @@ class Planter final : public CallingConvention {
       }
       return entry->second;
     }
-    if (op == Op::symbol || op == Op::import_symbol) {
+    if (op == Op::symbol || op == Op::import_symbol || op == Op::thread_symbol) {
       const std::string name =
           node.value < std::ssize(tree_.names) && node.value >= 0 ? tree_.names[node.value] : "symbol";
       node.value = std::bit_cast<std::int64_t>(SymbolAddress{forest_.symbols().routine(name)});

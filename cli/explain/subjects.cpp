@@ -93,7 +93,7 @@ class Recorder final : public codegen::Observer {
   std::string leaf_text(const TreeNode& leaf) const {
     const Op op = leaf.terminal < ir::terminal_count ? ir::split(leaf.terminal).op : Op::constant;
     if (op == Op::reg) return register_name(leaf.value);
-    if (op != Op::symbol && op != Op::import_symbol && op != Op::slot)
+    if (op != Op::symbol && op != Op::import_symbol && op != Op::thread_symbol && op != Op::slot)
       return generator::plain_leaves(described_.grammar())(leaf);
     const auto place = std::bit_cast<codegen::SymbolAddress>(leaf.value);
     const std::string name =

@@ -50,7 +50,8 @@ class TreeReader {
       draft.terminals.push_back(grammar_.first_own_terminal() + (own - grammar_.operators.begin()));
     } else if (op && !has(*op, ir::ir_only) && op != Op::spill) {
       expect_operands(source, info(*op).operand_count);
-      if (!source.leaf && (op == Op::reg || op == Op::slot || op == Op::symbol || op == Op::import_symbol))
+      if (!source.leaf && (op == Op::reg || op == Op::slot || op == Op::symbol || op == Op::import_symbol ||
+                           op == Op::thread_symbol))
         draft.value = new_name();
       find_terminals(*op, source, draft);
     } else if (grammar_.is_machine && source.operands.empty() && !source.leaf) {

@@ -37,6 +37,7 @@ struct CompileRequest {
   bool is_harness = true;
   bool lists = false;
   bool optimises = false;
+  bool is_position_independent = false;
 };
 
 /// Runs the back end, for any thread, and notes the rules that it uses.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/translator.hpp"
+#include "codegen/select/coverage.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -34,11 +35,12 @@ struct Way {
   const char* name;
   bool has_frequencies;
   bool optimises;
+  bool is_position_independent = false;  ///< Only for programs with thread-local data.
 };
 
 /// The optimiser leaves the peephole rules few of the pairs that a program is written to have.
 constexpr std::array ways{Way{"", false, false}, Way{"with the peephole pass, ", true, false},
-                          Way{"at -O2, ", false, true}};
+                          Way{"at -O2, ", false, true}, Way{"with -fPIC, ", false, false, true}};
 
 /// The back end then takes it for optimised.
 ir::Module with_frequencies(ir::Module module) {
@@ -114,16 +116,22 @@ ProgramVerdict examine_program(const fs::path& source, const Target& target, Com
   const char* current_way = "";
   try {
     ir::Module module = Translator(options).to_module(source);
-    if ((!target.has_c_library && imports_a_library(module)) || uses_foreign_floats(module, target)) {
+    const bool has_thread_local_data = std::ranges::any_of(module.symbols, &ir::Symbol::is_thread_local);
+    if ((!target.has_c_library && imports_a_library(module)) || uses_foreign_floats(module, target) ||
+        (has_thread_local_data && !codegen::Coverage(target).covers_thread_local_data())) {
       return {ProgramVerdict::skipped};
     }
     const std::string expected = read_file(fs::path(source).replace_extension(".expected"));
     Rules rules;
     for (const Way& way : ways) {
+      if (way.is_position_independent && !has_thread_local_data) continue;
       current_way = way.name;
       Compiled compiled;
       compiler.compile(way.has_frequencies ? with_frequencies(module) : module,
-                       {.is_harness = false, .optimises = way.optimises}, compiled);
+                       {.is_harness = false,
+                        .optimises = way.optimises,
+                        .is_position_independent = way.is_position_independent},
+                       compiled);
       const std::string actual = toolchain.output_of(compiled);
       if (actual != expected) return {ProgramVerdict::failed, way.name + first_difference(expected, actual)};
       rules.merge(compiled.rules());

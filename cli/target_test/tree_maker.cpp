@@ -123,6 +123,8 @@ std::optional<Term> TreeMaker::from_nonterminal(const Pattern& pattern, Type typ
 std::optional<Term> TreeMaker::from_operator(const Pattern& pattern, ir::TypedOperator typed, Bound& bound,
                                              unsigned depth) {
   switch (typed.op) {
+    case Op::thread_symbol:  // The programs reach these two.
+    case Op::thread_lookup:
     case Op::reg:
     case Op::spill: return std::nullopt;
     case Op::constant:

@@ -40,6 +40,7 @@ struct Placement {
   std::optional<std::uint64_t> stack_offset{};
   std::uint64_t stack_alignment = 1;
 
+  bool is_opaque() const { return aggregate != nullptr && aggregate->is_opaque; }
   std::uint64_t bytes_in_registers() const {
     return pieces.empty() ? 0 : pieces.back().offset + pieces.back().size;
   }

@@ -1,7 +1,9 @@
+#include <elf.h>
 #include <fmt/format.h>
 
 #include "codegen/emit/encoder.hpp"
 #include "codegen/emit/printer.hpp"
+#include "codegen/emit/sections.hpp"
 #include "codegen/emit/writer.hpp"
 
 namespace tessera::codegen {
@@ -16,7 +18,7 @@ class AssemblyWriter final : public Writer {
 
   void add(const MachineFunction& function) override {
     if (target_.prints_by_distance) encoder_.encode(function);
-    begin(function.symbol, Section::text, target_.function_alignment);
+    begin(function.symbol, sections_.of(function.symbol), target_.function_alignment);
     for (const MachineBlock& block : function.blocks) {
       if (block.is_aligned)
         directive(spelling_.loop_align, target_.block_alignment(), target_.loop_padding_limit);
@@ -31,7 +33,7 @@ class AssemblyWriter final : public Writer {
   }
 
   void add(const ir::Data& data) override {
-    begin(data.symbol, section_of(data), data.alignment);
+    begin(data.symbol, sections_.of(data), data.alignment);
     const unsigned pointer_size = byte_width(module_.layout.pointer);
     std::uint64_t written = 0;
     for (const ir::DataAddress& address : data.addresses) {
@@ -73,15 +75,26 @@ class AssemblyWriter final : public Writer {
     if (symbol.is_hidden) directive(spelling_.hidden, printer_.name_of(id));
   }
 
+  void enter(Section section) {
+    if (index(section) < section_count) return line(spelling_.sections[index(section)]);
+    std::string letters;
+    for (const auto& [flag, letter] :
+         {std::pair{SHF_ALLOC, 'a'}, {SHF_WRITE, 'w'}, {SHF_EXECINSTR, 'x'}, {SHF_TLS, 'T'}}) {
+      if ((sections_[section].flags & flag) != 0) letters += letter;
+    }
+    directive(spelling_.named_section, sections_[section].name, letters);
+  }
+
   void begin(ir::SymbolId id, Section section, unsigned alignment) {
     is_defined_.resize(module_.symbols.size());
     is_defined_[index(id)] = true;
-    if (std::exchange(section_, section) != section) line(spelling_.sections[index(section)]);
+    if (std::exchange(section_, section) != section) enter(section);
     if (alignment > 1) directive(spelling_.align, alignment, std::countr_zero(alignment));
     declare(id);
     const std::string name = printer_.name_of(id);
     if (!module_.symbols[id].name.empty())
-      directive(section == Section::text ? spelling_.function : spelling_.object, name);
+      directive(module_.symbols[id].kind == ir::SymbolKind::function ? spelling_.function : spelling_.object,
+                name);
     directive(spelling_.label, name);
   }
 
@@ -113,6 +126,7 @@ class AssemblyWriter final : public Writer {
   std::string out_;
   Printer printer_;
   Encoder encoder_{target_};
+  Sections sections_{target_, module_};
   std::optional<Section> section_;
   std::vector<bool> is_defined_;
 };

@@ -6,25 +6,10 @@
 namespace tessera::codegen {
 namespace {
 
-struct SectionKind {
-  std::string_view name;
-  std::uint32_t type;
-  std::uint64_t flags;
-};
-
-constexpr std::array<SectionKind, section_count> section_kinds{{
-    {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR},
-    {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
-    {".rodata", SHT_PROGBITS, SHF_ALLOC},
-    {".data.rel.ro", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE},
-    {".bss", SHT_NOBITS, SHF_ALLOC | SHF_WRITE},
-}};
-
 /// A section of the object has this number both as an ELF section and as the symbol that stands for it.
 constexpr std::uint16_t number_of(Section section) {
   return index(section) + 1;
 }
-constexpr std::uint32_t symbol_table_number = section_count + 1;
 
 template <class Record>
 std::string_view bytes_of(const std::vector<Record>& records) {
@@ -38,14 +23,14 @@ class ElfWriter {
   std::string write(const ElfInfo& elf) {
     const std::uint32_t first_global = add_symbols();
     reserve_file();
-    for (unsigned section = 0; section < section_count; ++section) {
+    for (unsigned section = 0; section < section_count_; ++section) {
       const Object::Contents& contents = object_.sections[section];
-      Elf64_Shdr& header = add_section(section_kinds[section], contents.bytes);
+      Elf64_Shdr& header = add_section(object_.kinds[static_cast<Section>(section)], contents.bytes);
       header.sh_size = contents.size;
       header.sh_addralign = contents.alignment;
     }
     add_table({".symtab", SHT_SYMTAB, 0}, symbols_, first_global);
-    for (unsigned section = 0; section < section_count; ++section)
+    for (unsigned section = 0; section < section_count_; ++section)
       add_relocations(static_cast<Section>(section));
     // Without this section, the linker would make the stack executable.
     add_section({".note.GNU-stack", SHT_PROGBITS, 0}, {});
@@ -55,7 +40,7 @@ class ElfWriter {
     Elf64_Shdr& names = add_section({".strtab", SHT_STRTAB, 0}, {});
     names.sh_size = names_.size();
     file_ += names_;
-    headers_[symbol_table_number].sh_link = names_number;
+    headers_[symbol_table_number_].sh_link = names_number;
 
     write_file_header(elf, append(bytes_of(headers_)), names_number);
     return std::move(file_);
@@ -81,7 +66,7 @@ class ElfWriter {
 
   /// Returns the number of the first that is not local.
   std::uint32_t add_symbols() {
-    for (unsigned section = 0; section < section_count; ++section) {
+    for (unsigned section = 0; section < section_count_; ++section) {
       symbols_.push_back(
           {0, ELF64_ST_INFO(STB_LOCAL, STT_SECTION), 0, number_of(static_cast<Section>(section)), 0, 0});
     }
@@ -98,7 +83,9 @@ class ElfWriter {
       for (std::uint32_t number = 0; number < module_.symbols.size(); ++number) {
         const ir::SymbolId id{number};
         const ir::Symbol& symbol = module_.symbols[id];
-        const bool is_needed = !symbol.name.empty() && (object_.definitions[id].exists || is_used[number]);
+        // The table entry of thread-local data belongs to a symbol, and not to an offset in a section.
+        const bool has_entry = !symbol.name.empty() || symbol.is_thread_local;
+        const bool is_needed = has_entry && (object_.definitions[id].exists || is_used[number]);
         if (is_needed && internal == (symbol.linkage == ir::Linkage::internal)) add_symbol(id);
       }
     };
@@ -111,10 +98,13 @@ class ElfWriter {
   /// They follow the symbols of the sections, in the order of their relocations.
   void add_own_labels() {
     const std::uint32_t name = add_name(".L");
-    for (const Relocation& relocation : object_.sections[index(Section::text)].relocations) {
-      if (relocation.symbol != ir::SymbolId::none) continue;
-      symbols_.push_back({name, ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE), 0, number_of(Section::text),
-                          relocation.offset + relocation.addend, 0});
+    for (unsigned section = 0; section < section_count_; ++section) {
+      for (const Relocation& relocation : object_.sections[section].relocations) {
+        if (relocation.symbol != ir::SymbolId::none) continue;
+        symbols_.push_back({name, ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE), 0,
+                            number_of(static_cast<Section>(section)), relocation.offset + relocation.addend,
+                            0});
+      }
     }
   }
 
@@ -124,9 +114,10 @@ class ElfWriter {
     const unsigned binding = symbol.linkage == ir::Linkage::internal ? STB_LOCAL
                              : symbol.linkage == ir::Linkage::weak   ? STB_WEAK
                                                                      : STB_GLOBAL;
-    const unsigned type = !definition.exists || symbol.kind == ir::SymbolKind::label ? STT_NOTYPE
-                          : definition.section == Section::text                      ? STT_FUNC
-                                                                                     : STT_OBJECT;
+    const unsigned type = symbol.is_thread_local                                       ? STT_TLS
+                          : !definition.exists || symbol.kind == ir::SymbolKind::label ? STT_NOTYPE
+                          : symbol.kind == ir::SymbolKind::function                    ? STT_FUNC
+                                                                                       : STT_OBJECT;
     symbol_numbers_[id] = symbols_.size();
     symbols_.push_back(
         {.st_name = add_name(symbol.name),
@@ -142,10 +133,9 @@ class ElfWriter {
     if (relocations.empty()) return;
     std::vector<Elf64_Rela> entries;
     entries.reserve(relocations.size());
-    std::uint64_t own_label = section_count;
     for (const Relocation& relocation : relocations) {
       if (relocation.symbol == ir::SymbolId::none) {
-        entries.push_back({relocation.offset, ELF64_R_INFO(++own_label, relocation.kind), 0});
+        entries.push_back({relocation.offset, ELF64_R_INFO(++last_own_label_, relocation.kind), 0});
         continue;
       }
       std::uint64_t symbol = symbol_numbers_[relocation.symbol];
@@ -157,12 +147,12 @@ class ElfWriter {
       }
       entries.push_back({relocation.offset, ELF64_R_INFO(symbol, relocation.kind), addend});
     }
-    const std::string name = ".rela" + std::string(section_kinds[index(section)].name);
-    add_table({name, SHT_RELA, SHF_INFO_LINK}, entries, number_of(section)).sh_link = symbol_table_number;
+    const std::string name = ".rela" + object_.kinds[section].name;
+    add_table({name, SHT_RELA, SHF_INFO_LINK}, entries, number_of(section)).sh_link = symbol_table_number_;
   }
 
   template <class Entry>
-  Elf64_Shdr& add_table(const SectionKind& kind, const std::vector<Entry>& entries, std::uint32_t info) {
+  Elf64_Shdr& add_table(const Sections::Kind& kind, const std::vector<Entry>& entries, std::uint32_t info) {
     Elf64_Shdr& header = add_section(kind, bytes_of(entries));
     header.sh_info = info;
     header.sh_addralign = alignof(Entry);
@@ -170,7 +160,7 @@ class ElfWriter {
     return header;
   }
 
-  Elf64_Shdr& add_section(const SectionKind& kind, std::string_view bytes) {
+  Elf64_Shdr& add_section(const Sections::Kind& kind, std::string_view bytes) {
     Elf64_Shdr& header = headers_.emplace_back();
     header.sh_name = add_name(kind.name);
     header.sh_type = kind.type;
@@ -209,6 +199,9 @@ class ElfWriter {
 
   const Object& object_;
   const ir::Module& module_;
+  unsigned section_count_ = object_.sections.size();
+  std::uint32_t symbol_table_number_ = section_count_ + 1;
+  std::uint64_t last_own_label_ = section_count_;
   std::string file_ = std::string(sizeof(Elf64_Ehdr), '\0');
   std::string names_ = std::string(1, '\0');
   std::vector<Elf64_Shdr> headers_ = std::vector<Elf64_Shdr>(1);

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
 #include "codegen/emit/encoder.hpp"
+#include "codegen/emit/sections.hpp"
 
 namespace tessera::codegen {
 
 /// A module's code and data, not yet in any file format.
 struct Object {
   struct Contents {
-    std::string bytes;  ///< Empty for `Section::zeros`.
+    std::string bytes;  ///< Empty for a section of zeros.
     std::uint64_t size = 0;
     std::uint32_t alignment = 1;
     std::vector<Relocation> relocations;
@@ -24,8 +24,9 @@ struct Object {
     std::uint64_t size = 0;
   };
 
-  std::array<Contents, section_count> sections;
-  IdVector<ir::SymbolId, Definition> definitions;
+  Sections kinds;
+  std::vector<Contents> sections = std::vector<Contents>(kinds.size());
+  IdVector<ir::SymbolId, Definition> definitions{};
 };
 
 /// A relocatable 64-bit little-endian ELF file.

@@ -11,25 +11,26 @@ constexpr std::uint64_t section_size_limit = std::uint64_t{1} << 31;
 class ObjectWriter final : public Writer {
  public:
   ObjectWriter(const Target& target, const ir::Module& module)
-      : target_(target), module_(module), encoder_(target) {}
+      : target_(target), module_(module), encoder_(target), object_{Sections(target, module)} {}
 
   void add(const MachineFunction& function) override {
     encoder_.encode(function);
     const std::string_view code = encoder_.code();
+    const Section section = object_.kinds.of(function.symbol);
     const std::uint64_t start =
-        place(function.symbol, Section::text, code, code.size(), target_.function_alignment);
+        place(function.symbol, section, code, code.size(), target_.function_alignment);
     for (const Relocation& relocation : encoder_.relocations()) {
-      object_.sections[index(Section::text)].relocations.emplace_back(relocation).offset += start;
+      object_.sections[index(section)].relocations.emplace_back(relocation).offset += start;
     }
     for (const MachineBlock& block : function.blocks) {
       const ir::SymbolId symbol = function.label_symbols[block.label];
       if (symbol == ir::SymbolId::none) continue;
-      object_.definitions[symbol] = {true, Section::text, start + encoder_.offset_of(block.label), 0};
+      object_.definitions[symbol] = {true, section, start + encoder_.offset_of(block.label), 0};
     }
   }
 
   void add(const ir::Data& data) override {
-    const Section section = section_of(data);
+    const Section section = object_.kinds.of(data);
     const std::uint64_t start = place(data.symbol, section, data.bytes, data.size, data.alignment);
     for (const ir::DataAddress& address : data.addresses) {
       object_.sections[index(section)].relocations.push_back(
@@ -51,9 +52,9 @@ class ObjectWriter final : public Writer {
     contents.alignment = std::max(contents.alignment, alignment);
     if (contents.size >= section_size_limit)
       throw InputError("the module's code or data would be 2 GB or larger");
-    if (section != Section::zeros) {
-      contents.bytes.resize(start,
-                            static_cast<char>(section == Section::text ? target_.elf.padding_byte : 0));
+    if (!object_.kinds.is_zeros(section)) {
+      const bool is_code = module_.symbols[symbol].kind == ir::SymbolKind::function;
+      contents.bytes.resize(start, static_cast<char>(is_code ? target_.elf.padding_byte : 0));
       contents.bytes += bytes;
       contents.bytes.resize(contents.size);
     }

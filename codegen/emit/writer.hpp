@@ -21,6 +21,4 @@ std::unique_ptr<Writer> make_assembly_writer(const Target& target, const ir::Mod
 /// Throws `InputError` if the target's description has no encodings.
 std::unique_ptr<Writer> make_object_writer(const Target& target, const ir::Module& module);
 
-Section section_of(const ir::Data& data);
-
 }  // namespace tessera::codegen

@@ -1,5 +1,7 @@
 #include "codegen/lower/lowering.hpp"
 
+#include <fmt/core.h>
+
 #include "codegen/lower/memory.hpp"
 
 namespace tessera::codegen {
@@ -129,7 +131,7 @@ void Lowering::keep(Value value, Tree tree) {
 Tree Lowering::build(const Node& node) {
   switch (node.op) {
     case Op::constant: return constant(node);
-    case Op::symbol: return forest_.symbol(node.symbol());
+    case Op::symbol: return address_of(node.symbol());
     case Op::slot: return slot_addresses_[node.slot()];
     case Op::get: return forest_.reg(register_of(node.variable()), node.type);
     case Op::select: return select(node);
@@ -195,6 +197,24 @@ Tree Lowering::constant(const Node& node) {
   }
   return forest_.load(node.type,
                       forest_.symbol(forest_.symbols().constant(node.type, function_->bits_of(node))));
+}
+
+Tree Lowering::address_of(ir::SymbolId symbol) {
+  if (!module().symbols[symbol].is_thread_local) return forest_.symbol(symbol);
+  const Type pointer = forest_.pointer_type();
+  if (!coverage_.covers_thread_local_data()) {
+    throw InputError(fmt::format("'{}' is thread-local, and this target has no rules for that",
+                                 module().symbols[symbol].name));
+  }
+  const Tree own = forest_.symbol(Op::thread_symbol, symbol);
+  if (!forest_.symbols().is_for_shared_library()) return own;
+
+  // A library that is loaded late has no fixed offset from the thread's pointer.
+  const Tree routine = forest_.symbol(Op::import_symbol, forest_.symbols().routine("__tls_get_addr"));
+  Tree address = Tree::none;
+  convention_.call({{}, {{pointer}}}, forest_.operation(Op::thread_lookup, pointer, own, routine), {},
+                   {&address, 1});
+  return forest_.hold(address);
 }
 
 Tree Lowering::arithmetic(const Node& node) {

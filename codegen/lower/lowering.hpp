@@ -38,6 +38,7 @@ class Lowering {
   void keep_parameter(ir::Value value, Tree tree);
 
   Tree constant(const ir::Node& node);
+  Tree address_of(ir::SymbolId symbol);
   Tree arithmetic(const ir::Node& node);
   Tree select(const ir::Node& node);
   Tree allocate(const ir::Node& node);

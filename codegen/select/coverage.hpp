@@ -31,6 +31,10 @@ class Coverage {
     return answer == Answer::yes;
   }
 
+  bool covers_thread_local_data() {
+    return covers({ir::Op::thread_symbol, target_.info.layout.pointer, ir::Type::none});
+  }
+
   /// Whether a conversion needs no instruction.
   bool is_free(ir::TypedOperator op);
   bool covers_constant(ir::Type type, std::int64_t bits);

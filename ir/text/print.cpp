@@ -274,6 +274,7 @@ std::string aggregate_text(const Aggregate& aggregate, std::uint32_t id) {
     if (field.count != 1) fields.back() += fmt::format("({})", field.count);
   }
   std::string attributes = aggregate.has_union ? " union" : "";
+  if (aggregate.is_opaque) attributes += " opaque";
   if (aggregate.inner_alignment != 0)
     attributes += fmt::format(" member_align({})", aggregate.inner_alignment);
   return fmt::format("aggregate #{} size({}) align({}){}{}{}\n", id, aggregate.size, aggregate.alignment,
@@ -298,6 +299,8 @@ std::string declarations_text(const Module& module) {
     if (symbol.returns_twice) text += " returns_twice";
     if (symbol.never_returns) text += " never_returns";
     if (symbol.is_kept) text += " kept";
+    if (symbol.is_thread_local) text += " thread_local";
+    if (!symbol.section.empty()) text += " section(" + print_string(symbol.section) + ")";
     text += std::array{"", " inline", " always_inline", " never_inline"}[index(symbol.inlining)];
     text += '\n';
   }

@@ -118,6 +118,8 @@ class ModuleReader {
     for (const Term& term : attributes_of(item)) {
       if (term.is("union")) {
         aggregate.has_union = true;
+      } else if (term.is("opaque")) {
+        aggregate.is_opaque = true;
       } else if (term.is("member_align")) {
         aggregate.inner_alignment = reader_.count(reader_.only_operand(term), Type::i32);
       } else if (!reader_.read_extent(term, aggregate.size, aggregate.alignment)) {
@@ -154,6 +156,12 @@ class ModuleReader {
   }
 
   void read_symbol_attribute(const Term& term, Symbol& symbol) const {
+    if (term.is("section")) {
+      const Term& name = reader_.only_operand(term);
+      if (!name.is(TokenKind::string)) reader_.fail(name, "expected the section's name, in quotes");
+      symbol.section = reader_.string(name);
+      return;
+    }
     reader_.expect_bare(term);
     if (term.is("export")) {
       symbol.linkage = Linkage::external;
@@ -173,6 +181,8 @@ class ModuleReader {
                                                    : Inlining::never;
     } else if (term.is("data")) {
       symbol.kind = SymbolKind::data;
+    } else if (term.is("thread_local")) {
+      symbol.is_thread_local = true;
     } else if (term.is("label")) {
       symbol.kind = SymbolKind::label;
     } else {

@@ -50,7 +50,7 @@ class Aapcs64 final : public StandardConvention {
  private:
   void place(Placement& value, Cursor& cursor) const override {
     const Type member = homogeneous_type(value);
-    if (member == Type::none && value.size > 16) cursor.refer_to(value);
+    if (member == Type::none && (value.size > 16 || value.is_opaque())) cursor.refer_to(value);
     // An alignment that is asked of the whole, and not of a member, does not count.
     const std::uint64_t alignment = std::min<std::uint64_t>(
         value.aggregate != nullptr ? value.aggregate->member_alignment() : value.alignment, 16);

@@ -55,7 +55,7 @@ class Lp64d final : public StandardConvention {
       return;
     }
 
-    if (value.size > 16) cursor.refer_to(value);
+    if (value.size > 16 || value.is_opaque()) cursor.refer_to(value);
     if (value.role == Placement::variadic && value.alignment == 16) cursor.skip_to_pair();
     if (!cursor.take_integers(value)) cursor.take_stack(value, value.alignment);
   }

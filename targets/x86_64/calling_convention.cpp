@@ -33,7 +33,7 @@ Class merged(Class a, Class b) {
 /// Nothing for a value of class "memory". An `f80` is a piece too, but only a result can travel as one.
 std::optional<Pieces> pieces_of(const Placement& value) {
   if (value.aggregate == nullptr) return Pieces{{value.type, 0, byte_width(value.type)}};
-  if (value.size > 16) return std::nullopt;
+  if (value.size > 16 || value.is_opaque()) return std::nullopt;
 
   std::array<Class, 2> classes{};
   for (const ir::Field& field : value.aggregate->fields) {

@@ -23,7 +23,7 @@ ir::SymbolId Symbols::create(GlobalId id) {
   by_name_.resize(program_.names.size(), ir::SymbolId::none);
   used_.push_back(id);
 
-  ir::Symbol symbol{.name = {}, .kind = symbol_kind(global.kind)};
+  ir::Symbol symbol{.name = {}, .kind = symbol_kind(global.kind), .is_thread_local = global.is_thread_local};
   if (global.linkage != Linkage::none) {
     if (by_name_[global.symbol] != ir::SymbolId::none) return by_global_[id] = by_name_[global.symbol];
     by_name_[global.symbol] = module_.symbols.next_id();

@@ -24,7 +24,6 @@ constexpr std::string_view compiler_macros = R"(#define __tessera__ 1
 #define __STDC_UTF_32__ 1
 #define __STDC_NO_ATOMICS__ 1
 #define __STDC_NO_COMPLEX__ 1
-#define __STDC_NO_THREADS__ 1
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
 #define __CHAR_BIT__ 8

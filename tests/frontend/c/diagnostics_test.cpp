@@ -229,35 +229,33 @@ TEST_F(DiagnosticsTest, FaultyFunctions) {
 }
 
 TEST_F(DiagnosticsTest, WhatIsNotSupportedIsRefused) {
-  expect(
-      "error",
-      {
-          {"void f() { _Thread_local int @x; }",
-           "'x' is thread-local, and thread-local variables are not supported"},
-          {"_Complex double z; double f() { return @z; }",
-           "values of type '_Complex double' are not supported"},
-          {"__int128 x; void f() { x@++; }", "values of type '__int128' are not supported"},
-          {"_Atomic int x; int f() { return @x; }", "values of type '_Atomic(int)' are not supported"},
-          {"extern _Thread_local int x; int f() { return @x; }", "thread-local variables are not supported"},
-          {"typedef int V __attribute__((vector_size(16))); V v = {@1, 2};",
-           "values of type 'int vector_size(16)' are not supported"},
-          {"struct S { __int128 a; }; void f(struct S @s) {}",
-           "passing 'struct S' by value is not supported, because of the type of a member"},
-          {"void g(int*); void f() { int x __attribute__((@cleanup(g))); }",
-           "attribute 'cleanup' is not supported"},
-          {R"c(int x __attribute__((@section(".a")));)c", "attribute 'section' is not supported"},
-          {R"c(int x __attribute__((visibility(@"protected")));)c",
-           R"c(visibility "protected" is not supported)c"},
-          {R"c(void f() { asm(@"nop"); })c", "inline assembly is not supported"},
-          {R"c(static inline void g() { asm(@"nop"); } void f() { g(); })c",
-           "inline assembly is not supported"},
-          {"void f() { void g() @{} }", "nested functions are not supported"},
-          {"void f() { @__builtin_return_address(0); }",
-           "the built-in function '__builtin_return_address' is not supported"},
-          {"void f() { @__sync_lock_release(0); }",
-           "atomic operations such as '__sync_lock_release' are not supported"},
-          {"double d = @2i;", "complex numbers are not supported"},
-      });
+  expect("error",
+         {
+             {"void f() { _Thread_local int @x; }",
+              "thread-local 'x' must be 'static' or 'extern' inside a function"},
+             {"_Complex double z; double f() { return @z; }",
+              "values of type '_Complex double' are not supported"},
+             {"__int128 x; void f() { x@++; }", "values of type '__int128' are not supported"},
+             {"_Atomic int x; int f() { return @x; }", "values of type '_Atomic(int)' are not supported"},
+             {"typedef int V __attribute__((vector_size(16))); V v = {@1, 2};",
+              "values of type 'int vector_size(16)' are not supported"},
+             {"struct S { __int128 a; }; void f(struct S @s) {}",
+              "passing 'struct S' by value is not supported, because of the type of a member"},
+             {"void g(int*); void f() { int x __attribute__((@cleanup(g))); }",
+              "attribute 'cleanup' is not supported"},
+             {R"c(int x __attribute__((@section(".a")));)c", "attribute 'section' is not supported"},
+             {R"c(int x __attribute__((visibility(@"protected")));)c",
+              R"c(visibility "protected" is not supported)c"},
+             {R"c(void f() { asm(@"nop"); })c", "inline assembly is not supported"},
+             {R"c(static inline void g() { asm(@"nop"); } void f() { g(); })c",
+              "inline assembly is not supported"},
+             {"void f() { void g() @{} }", "nested functions are not supported"},
+             {"void f() { @__builtin_return_address(0); }",
+              "the built-in function '__builtin_return_address' is not supported"},
+             {"void f() { @__sync_lock_release(0); }",
+              "atomic operations such as '__sync_lock_release' are not supported"},
+             {"double d = @2i;", "complex numbers are not supported"},
+         });
 }
 
 TEST_F(DiagnosticsTest, WhatGccToleratesIsAWarning) {

@@ -152,8 +152,8 @@ bool Declarations::check_object(const Specifiers& specifiers, const Declared& de
   if (scopes_.at_file_scope() && (is_register || specifiers.storage == StorageClass::automatic)) {
     return refuse("'{}' is declared 'auto' or 'register' at file scope");
   }
-  if (specifiers.is_thread_local && (!is_extern || has_initializer)) {
-    return refuse("'{}' is thread-local, and thread-local variables are not supported");
+  if (specifiers.is_thread_local && !is_extern && !is_static && !scopes_.at_file_scope()) {
+    return refuse("thread-local '{}' must be 'static' or 'extern' inside a function");
   }
   if (is_extern && has_initializer && !scopes_.at_file_scope()) {
     return refuse("'{}' has both 'extern' and an initializer");
@@ -187,6 +187,7 @@ GlobalId Declarations::define_static(const Specifiers& specifiers, const Declare
   const GlobalId id =
       globals_.add({.is_defined = true,
                     .is_kept = declared.attributes.has(Attributes::used),
+                    .is_thread_local = specifiers.is_thread_local,
                     .name = declared.name,
                     .type = declared.type,
                     .location = declared.location,

@@ -16,7 +16,6 @@ ExprId Operands::identifier(const Token& name) {
 }
 
 ExprId Operands::global(GlobalId id, Location location) {
-  if (globals_[id].is_thread_local) return error(location, "thread-local variables are not supported");
   shared_.function.calls_returns_twice |= globals_[id].returns_twice;
   return build_.global(id, location);
 }

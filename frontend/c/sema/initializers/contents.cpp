@@ -74,6 +74,7 @@ bool Contents::write_constant(const Element& element) {
     }
   } else if (const auto* address = value.as<expr::AddressConstant>();
              address && bit_field == MemberId::none) {
+    if (program_->globals[address->global].is_thread_local) return false;
     image_.write_address(layout, offset, *address);
   } else {
     return bit_field == MemberId::none && copy_constant_object(element.part, element.value);
