@@ -12,7 +12,8 @@ set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_V
 
 # Loading shared libraries would take as long as compiling a small file. Only the interpreter needs them.
 add_executable(tessera
-  tessera.cpp bench.cpp check.cpp explain.cpp gen.cpp new_target.cpp outside_target.cpp run.cpp target.cpp
+  tessera.cpp bench.cpp check.cpp explain.cpp gen.cpp new_target.cpp outside_target.cpp run.cpp run_in_process.cpp
+  target.cpp
   targets.cpp tool_options.cpp)
 target_link_libraries(tessera PRIVATE tessera_bench tessera_check tessera_explain tessera_interpreter tessera_target_test)
 target_link_options(tessera PRIVATE -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections)
@@ -20,7 +21,7 @@ target_link_options(tessera PRIVATE -static-libstdc++ -static-libgcc -no-pie LIN
 # A target outside the tree calls this program's back end, and must throw with its copy of the C++ library.
 target_link_options(tessera PRIVATE
   "LINKER:--export-dynamic-symbol=_Z*,--export-dynamic-symbol=__cxa_*,--export-dynamic-symbol=__gxx_personality_v0")
-set_source_files_properties(outside_target.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/include/tessera)
+set_source_files_properties(outside_target.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/lib/tessera/headers)
 add_dependencies(tessera target_entry)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/scaffold ${PROJECT_BINARY_DIR}/lib/tessera/scaffold SYMBOLIC)
 install(DIRECTORY scaffold DESTINATION lib/tessera)
@@ -30,4 +31,4 @@ target_link_libraries(tessera-cc PRIVATE tessera_driver)
 target_link_options(tessera-cc PRIVATE -static LINKER:--gc-sections)
 
 add_dependencies(tessera_driver tessera-pcode)
-install(TARGETS tessera tessera-cc)
+install(TARGETS tessera-gen tessera tessera-cc)

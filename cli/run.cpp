@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cli/link.hpp"
+#include "cli/run_in_process.hpp"
 #include "cli/support_objects.hpp"
 #include "cli/target_tools.hpp"
 #include "cli/targets.hpp"
@@ -26,15 +27,19 @@ ir::Libraries libraries_of(const Options& options) {
   return libraries;
 }
 
+void add_runtimes(std::vector<ir::Module>& modules, const Target& target, opt::Level level) {
+  for (const LanguageRuntime& runtime : language_runtimes) {
+    if (std::ranges::any_of(modules, [&](const ir::Module& module) { return runtime.is_needed_by(module); }))
+      modules.push_back(runtime.to_module(target, level));
+  }
+}
+
 [[noreturn]] void interpret(const Options& options, const Words& arguments) {
   const ir::Libraries libraries = libraries_of(options);
   Translator translator(options);
   std::vector<ir::Module> modules;
   for_each_file(options, [&](const std::string& path) { modules.push_back(translator.to_module(path)); });
-  for (const LanguageRuntime& runtime : language_runtimes) {
-    if (std::ranges::any_of(modules, [&](const ir::Module& module) { return runtime.is_needed_by(module); }))
-      modules.push_back(runtime.to_module(*options.target, opt::Level::none));
-  }
+  add_runtimes(modules, *options.target, opt::Level::none);
   translator.print_time_report();
 
   // It is never destroyed, since the C library may use the program's memory until the process ends.
@@ -42,10 +47,26 @@ ir::Libraries libraries_of(const Options& options) {
   std::exit(interpreter.run_main(arguments));
 }
 
-/// Gives an open descriptor of the executable, whose file is already gone.
-int build(const Options& options) {
+/// Gives an open descriptor of the executable, whose file is already gone. The JIT runs what it can at once.
+int build(const Options& options, const Words& arguments) {
   Translator translator(options);
-  const std::vector<std::string> objects = compile_sources(options, translator);
+  std::vector<ir::Module> modules;
+  for_each_file(options, [&](const std::string& path) {
+    if (is_source(kind_of(path))) modules.push_back(translator.to_module(path));
+  });
+  const bool uses_jit = suits_jit(options) && std::ranges::none_of(modules, needs_linker);
+  if (uses_jit) add_runtimes(modules, *options.target, opt::Level::full);
+  CompileOptions back_end = options.back_end;
+  back_end.time_report = translator.time_report();
+  std::vector<std::string> objects;
+  objects.reserve(modules.size());
+  for (ir::Module& module : modules)
+    objects.push_back(object_of(std::move(module), *options.target, back_end));
+  if (uses_jit) {
+    translator.print_time_report();
+    run_in_process(objects, arguments);
+  }
+
   const TemporaryFolder folder;
   const std::string path = folder.path_of("program");
   link(options, objects, path, translator.time_report());
@@ -56,7 +77,8 @@ int build(const Options& options) {
 [[noreturn]] void compile_and_run(const Options& options, const Words& arguments) {
   const bool is_built =
       arguments[0].ends_with(".pcode") && std::ranges::count(options.inputs, true, &Input::is_file) == 1;
-  const std::string executable = is_built ? arguments[0] : fmt::format("/proc/self/fd/{}", build(options));
+  const std::string executable =
+      is_built ? arguments[0] : fmt::format("/proc/self/fd/{}", build(options, arguments));
   Words command = runner_command(*options.target);
   if (command.empty()) become(executable, arguments);
   if (options.traces) command.emplace_back("--trace");

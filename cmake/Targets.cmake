@@ -40,6 +40,9 @@ function(tessera_target name)
   add_library(tessera_${name} ${kind} frame.cpp calling_convention.cpp ${generated}/${name}.cpp ${generated}/${name}.hpp)
   target_include_directories(tessera_${name} SYSTEM PUBLIC ${generated})
   target_link_libraries(tessera_${name} PUBLIC tessera_codegen)
+  if(NOT TESSERA_IS_OUTSIDE AND NOT PROJECT_IS_TOP_LEVEL)
+    return()
+  endif()
 
   tessera_shown_path(${description})
   add_custom_command(
@@ -54,6 +57,8 @@ function(tessera_target name)
   set_property(GLOBAL APPEND PROPERTY tessera_checks check_${name})
 
   if(TESSERA_IS_OUTSIDE)
+    find_package(Boost 1.81 REQUIRED)
+    target_link_libraries(tessera_${name} PUBLIC Boost::headers)
     add_dependencies(tessera_${name} check_${name})
     # The target's own names must not bind to those of a target that is built in.
     set_target_properties(tessera_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -1,6 +1,6 @@
-# find_package(Tessera) gives tessera_target(NAME), for a target outside Tessera's tree.
-include(CMakeFindDependencyMacro)
-find_dependency(Boost 1.81)
+# find_package(Tessera) gives the libraries Tessera::tessera and Tessera::static, and tessera_target(NAME) for a
+# target outside Tessera's tree.
+include(${CMAKE_CURRENT_LIST_DIR}/TesseraLibraries.cmake)
 
 set(TESSERA_IS_OUTSIDE ON)
 cmake_path(SET tessera_prefix NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../..)
@@ -13,9 +13,8 @@ if(NOT TARGET tessera_codegen)
 
   # Only headers: the program that loads a target has the code.
   add_library(tessera_codegen INTERFACE IMPORTED)
-  target_include_directories(tessera_codegen INTERFACE ${tessera_prefix}include/tessera)
+  target_include_directories(tessera_codegen INTERFACE ${tessera_prefix}lib/tessera/headers)
   target_compile_features(tessera_codegen INTERFACE cxx_std_20)
-  target_link_libraries(tessera_codegen INTERFACE Boost::headers)
   # CMake's makefiles would not notice a new Tessera if its headers were the system's.
   set_target_properties(tessera_codegen PROPERTIES SYSTEM OFF)
 endif()

@@ -7,6 +7,11 @@ namespace {
 
 constexpr std::ptrdiff_t opening_limit = 3;
 
+/// `edges` are sorted by that end.
+std::span<const Edge> edges_with(const std::vector<Edge>& edges, Label Edge::*end, Label label) {
+  return {std::ranges::lower_bound(edges, label, {}, end), std::ranges::upper_bound(edges, label, {}, end)};
+}
+
 }  // namespace
 
 void FrameBuilder::run() {
@@ -102,9 +107,9 @@ void FrameBuilder::spread(std::vector<std::uint32_t> open) {
   while (!open.empty()) {
     const Label label = function_.blocks[open.back()].label;
     open.pop_back();
-    for (const Edge& edge : std::ranges::equal_range(by_source, label, {}, &Edge::from)) {
+    for (const Edge& edge : edges_with(by_source, &Edge::from, label)) {
       if (!raise(edge.to, State::framed)) continue;
-      for (const Edge& other : std::ranges::equal_range(by_target, edge.to, {}, &Edge::to))
+      for (const Edge& other : edges_with(by_target, &Edge::to, edge.to))
         raise(other.from, State::opens_frame);
     }
   }

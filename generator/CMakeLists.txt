@@ -23,6 +23,5 @@ target_include_directories(tessera_generator SYSTEM PRIVATE ${CMAKE_CURRENT_BINA
 
 add_executable(tessera-gen main.cpp)
 target_link_libraries(tessera-gen PRIVATE tessera_generator)
-install(TARGETS tessera-gen)
 
 add_subdirectory(analysis)

@@ -25,6 +25,8 @@ class Builder {
   /// Ends the function like `end_function`, but lends it to the caller until the next `begin_function`.
   const Function& finish();
 
+  /// As far as it is built.
+  const Function& function() const { return function_; }
   Value parameter(unsigned position) const { return static_cast<Value>(position); }
   Type type_of(Value value) const { return function_.nodes[value].type; }
   std::optional<std::int64_t> integer_of(Value value) const;

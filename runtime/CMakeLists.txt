@@ -1,5 +1,3 @@
-add_subdirectory(pcode)
-
 # Tessera finds these beside its own folder, so the build tree mirrors an installation.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tessera)
 foreach(folder include lox pascal routines testing)

@@ -7,7 +7,7 @@ build="$root/build"
 boost=$(grep -qs bookworm /etc/os-release && echo 1.81 || true)
 build_packages=(g++ binutils libc6-dev cmake ninja-build "libboost$boost-dev" "libboost-program-options$boost-dev"
   libfmt-dev libffi-dev)
-test_packages=(python3 z3 graphviz csmith libcsmith-dev libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
+test_packages=(python3 pkgconf dpkg-dev file z3 graphviz csmith libcsmith-dev libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
 test_packages+=(qemu-user gcc-riscv64-linux-gnu libc6-dev-riscv64-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 test_packages+=(binutils-riscv64-linux-gnu gcc-mips-linux-gnu libc6-dev-mips-cross)
 

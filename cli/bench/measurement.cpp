@@ -29,7 +29,7 @@ codegen::Matcher build_matcher(const DescribedTarget& described) {
   const char* const compiler = std::getenv("CXX");
   run_tool({compiler != nullptr ? compiler : "c++", "-std=c++20", "-O2", "-shared", "-fPIC",
             "-fvisibility=hidden", "-w", "-DTESSERA_DEFINE_TARGET", "-DTESSERA_MATCHER_ENTRY=tessera_matcher",
-            "-I", installation() / "include/tessera", folder.path_of("matcher.cpp"), "-o", library});
+            "-I", installation() / "lib/tessera/headers", folder.path_of("matcher.cpp"), "-o", library});
   void* const handle = dlopen(library.c_str(), RTLD_NOW);
   if (handle == nullptr) throw InputError(dlerror());
   codegen::Matcher matcher;

@@ -1,5 +1,8 @@
 # The compiler needs this part alone.
 tessera_component(pcode_calls SOURCES call_area.cpp USES tessera_ir)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
 
 tessera_component(pcode_files
   SOURCES file.cpp linker.cpp read_listing.cpp validate.cpp write_listing.cpp

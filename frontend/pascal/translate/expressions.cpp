@@ -41,7 +41,7 @@ Operand evaluate_designator(Translation& t, const Node& node) {
 
 Operand with_sign(Translation& t, const Node& node) {
   if (node.is(Kind::signed_factor)) t.require_extensions(node, "signs after operators");
-  const Operand number = evaluate_number(t, node[0]);
+  Operand number = evaluate_number(t, node[0]);
   if (node.starts_with(TokenKind::plus)) return number;
   if (number.type == t.types.real) return {number.type, t.out.unary(Op::neg, number.value)};
   return arithmetic(t, Op::sub, whole_number(t, 0), number);

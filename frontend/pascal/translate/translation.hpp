@@ -22,6 +22,7 @@ struct Place {
 using SetWords = boost::container::static_vector<Value, 4>;
 
 /// What an expression gives.
+// NOLINTNEXTLINE(bugprone-exception-escape): one static_vector always fits in another.
 struct Operand {
   const Type* type;
   Value value = Value::none;  ///< A scalar, or the address of anything but a set.
