@@ -26,23 +26,25 @@ const auto add = [](auto& context) { _val(context).parts.push_back(std::move(_at
 const auto pass = [](auto& context) { _val(context) = std::move(_attr(context)); };
 const auto join = [](auto& context) { _val(context) = {"operator", _attr(context), {_val(context)}}; };
 
-const auto word = rule<class Word, std::string>{"a name"} = raw[lexeme[alpha >> *(alnum | '_')]];
-const auto digits = rule<class Digits, std::string>{"a number"} = raw[double_];
+auto text_of(auto parser) {
+  return rule<class Text, std::string>{"text"} = raw[lexeme[parser]];
+}
+const auto word = text_of(alpha >> *(alnum | '_'));
 auto keyword(const char* text) {
-  return lexeme[string(text) >> !(alnum | '_')][start(text)];
+  return text_of(lit(text) >> !(alnum | '_'))[start(text)];
 }
 
 const rule<class Expression, Node> expression{"an expression"};
 const rule<class Statement, Node> statement{"a statement"};
 const auto name = rule<class Name, Node>{"a name"} = word[start("name")];
 const auto factor = rule<class Factor, Node>{"an expression"} =
-    (word[start("call")] >> '(' >> -(expression[add] % ',') >> ')') | name[pass] | digits[start("number")] |
-    ('(' > expression[pass] > ')');
-const auto term = rule<class Term, Node>{
-    "an expression"} = factor[pass] >> *((string("*") | string("/"))[join] > factor[add]);
+    (word[start("call")] >> '(' >> -(expression[add] % ',') >> ')') | name[pass] |
+    text_of(double_)[start("number")] | ('(' > expression[pass] > ')');
+const auto term = rule<class Term, Node>{"an expression"} = factor[pass] >>
+                                                            *(text_of(char_("*/"))[join] > factor[add]);
 const auto sum = rule<class Sum, Node>{"an expression"} = term[pass] >>
-                                                          *((string("+") | string("-"))[join] > term[add]);
-const auto expression_def = sum[pass] >> -((string("<") | string(">") | string("=="))[join] > sum[add]);
+                                                          *(text_of(char_("-+"))[join] > term[add]);
+const auto expression_def = sum[pass] >> -(text_of(char_("<>") | "==")[join] > sum[add]);
 
 const auto block = rule<class Block, Node>{"'{'"} = string("{")[start("block")] > *statement[add] > '}';
 const auto statement_def =
