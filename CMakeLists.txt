@@ -43,6 +43,7 @@ find_package(Boost 1.81 REQUIRED COMPONENTS program_options)
 add_subdirectory(frontend/c)
 add_subdirectory(frontend/lox)
 add_subdirectory(frontend/pascal)
+add_subdirectory(frontend/qbe)
 add_subdirectory(runtime)
 add_subdirectory(cli)
 include(cmake/Package.cmake)
@@ -50,7 +51,8 @@ include(cmake/Debian.cmake)
 
 # Without the tests.
 get_property(checks GLOBAL PROPERTY tessera_checks)
-add_custom_target(products DEPENDS tessera tessera-cc tessera-gen tessera-pcode tessera_shared tessera_static ${checks})
+add_custom_target(products
+  DEPENDS tessera tessera-cc tessera-gen tessera-pcode tessera-qbe tessera_shared tessera_static ${checks})
 
 if(TESSERA_TESTS)
   enable_testing()

@@ -7,7 +7,7 @@ add_subdirectory(target_test)
 tessera_component(driver
   SOURCES compile.cpp link.cpp options.cpp program.cpp sources.cpp support_objects.cpp target_tools.cpp tools.cpp
           translator.cpp
-  USES tessera_api tessera_c tessera_ir_text tessera_lox tessera_pascal Boost::program_options)
+  USES tessera_api tessera_c tessera_ir_text tessera_lox tessera_pascal tessera_qbe Boost::program_options)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_VERSION="${PROJECT_VERSION}")
 
 # Loading shared libraries would take as long as compiling a small file. Only the interpreter needs them.
@@ -26,9 +26,11 @@ add_dependencies(tessera target_entry)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/scaffold ${PROJECT_BINARY_DIR}/lib/tessera/scaffold SYMBOLIC)
 install(DIRECTORY scaffold DESTINATION lib/tessera)
 
-add_executable(tessera-cc tessera_cc.cpp)
-target_link_libraries(tessera-cc PRIVATE tessera_driver)
-target_link_options(tessera-cc PRIVATE -static LINKER:--gc-sections)
+foreach(name cc qbe)
+  add_executable(tessera-${name} tessera_${name}.cpp)
+  target_link_libraries(tessera-${name} PRIVATE tessera_driver)
+  target_link_options(tessera-${name} PRIVATE -static LINKER:--gc-sections)
+endforeach()
 
 add_dependencies(tessera_driver tessera-pcode)
-install(TARGETS tessera-gen tessera tessera-cc)
+install(TARGETS tessera-gen tessera tessera-cc tessera-qbe)

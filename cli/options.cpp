@@ -53,22 +53,6 @@ void apply_standard(Options& options, const std::string& name) {
   }
 }
 
-opt::Level level_named(const std::string& name) {
-  using enum opt::Level;
-  if (name.find_first_not_of("0123456789") == std::string::npos &&
-      name.find_first_not_of("012") != std::string::npos)
-    return eager;
-  return choose<opt::Level>("-O", name,
-                            {{"0", none},
-                             {"1", quick},
-                             {"2", full},
-                             {"3", eager},
-                             {"s", small},
-                             {"z", small},
-                             {"g", quick},
-                             {"fast", eager}});
-}
-
 const std::string& pass_named(const std::string& name) {
   const std::vector<std::string_view> names = opt::pass_names();
   if (std::ranges::count(names, name) > 0) return name;
@@ -304,9 +288,9 @@ void print_help(Driver driver, const po::options_description& description) {
   text << (driver == Driver::run
                ? "Usage: tessera run [FLAGS] FILE... [-- ARGUMENTS]\n"
                : "Usage: tessera compile [FLAGS] FILE...\n       tessera-cc [FLAGS] FILE...\n")
-       << "\nFiles: .c (C), .i (preprocessed C), .pas (Pascal), .lox (Lox), .tir (Tessera's IR); .s, .o, .a "
-          "and .so go to "
-          "the system's tools.\n"
+       << "\nFiles: .c (C), .i (preprocessed C), .pas (Pascal), .lox (Lox), .ssa (QBE's IL), .tir (Tessera's "
+          "IR).\n"
+       << ".s, .o, .a and .so go to the system's tools.\n"
        << "Long flags also take one dash, as in -std=c11. -shared, -static and the like go to the linker.\n\n"
        << description;
   print(text.str());
@@ -327,6 +311,22 @@ void apply(const po::option& given, std::span<const Flag> flags, Options& option
 }
 
 }  // namespace
+
+opt::Level level_named(const std::string& name) {
+  using enum opt::Level;
+  if (name.find_first_not_of("0123456789") == std::string::npos &&
+      name.find_first_not_of("012") != std::string::npos)
+    return eager;
+  return choose<opt::Level>("-O", name,
+                            {{"0", none},
+                             {"1", quick},
+                             {"2", full},
+                             {"3", eager},
+                             {"s", small},
+                             {"z", small},
+                             {"g", quick},
+                             {"fast", eager}});
+}
 
 MatcherKind matcher_named(const std::string& name) {
   return choose<MatcherKind>(

@@ -49,6 +49,8 @@ std::optional<Options> parse_options(const Words& arguments, Driver driver, cons
 /// Those of a call without flags or files.
 Options default_options(std::shared_ptr<const Target> target);
 
+/// The value of `-O`.
+opt::Level level_named(const std::string& name);
 /// The value of `--matcher`.
 MatcherKind matcher_named(const std::string& name);
 bool names_a_path(const std::string& target);

@@ -9,6 +9,7 @@
 #include "cli/sources.hpp"
 #include "cli/target_tools.hpp"
 #include "frontend/lox/lox.hpp"
+#include "frontend/qbe/qbe.hpp"
 #include "ir/text/text.hpp"
 #include "ir/verify.hpp"
 
@@ -20,6 +21,7 @@ FileKind kind_of(const std::string& path) {
       {".i", FileKind::preprocessed_c},
       {".pas", FileKind::pascal},
       {".lox", FileKind::lox},
+      {".ssa", FileKind::qbe},
       {".tir", FileKind::ir},
       {".s", FileKind::assembly},
       {".o", FileKind::linkable},
@@ -34,9 +36,10 @@ FileKind kind_of(const std::string& path) {
   }
   const bool is_versioned_library = path.find(".so.") != path.npos;
   if (is_versioned_library) return FileKind::linkable;
-  throw UsageError(fmt::format(
-      "cannot tell the language of '{}': it is none of .c, .i, .pas, .lox, .tir, .s, .o, .a, .so and .pcode",
-      path));
+  throw UsageError(
+      fmt::format("cannot tell the language of '{}': it is none of .c, .i, .pas, .lox, .ssa, .tir, .s, .o, "
+                  ".a, .so and .pcode",
+                  path));
 }
 
 void for_each_file(const Options& options, const std::function<void(const std::string& path)>& action) {
@@ -82,6 +85,7 @@ ir::Module Translator::to_module(const std::string& path) {
   ir::Module module = translate(path);
   opt::Options optimiser = options_.optimiser;
   optimiser.for_shared_library = options_.back_end.for_shared_library;
+  optimiser.knows_c_library &= kind_of(path) != FileKind::qbe;
   optimiser.verifies = options_.verifies;
   optimiser.print = print_to_error_stream;
   optimiser.time_report = time_report();
@@ -99,9 +103,14 @@ ir::Module Translator::translate(const std::string& path) {
   const auto translate_lox = [&](const c::Unit& unit) {
     return lox::translate(unit.source, unit.target.layout, time_report());
   };
-  ir::Module module = kind_of(path) == FileKind::pascal ? with_pascal_unit(path, pascal::translate)
-                      : kind_of(path) == FileKind::lox  ? with_unit(path, translate_lox)
-                                                        : with_unit(path, c::translate);
+  const auto translate_qbe = [&](const c::Unit& unit) {
+    const PhaseTimer timer(time_report(), "parse");
+    return qbe::translate(std::array{&unit.source}, unit.target.layout, unit.diagnostics);
+  };
+  ir::Module module = kind_of(path) == FileKind::qbe      ? with_unit(path, translate_qbe)
+                      : kind_of(path) == FileKind::pascal ? with_pascal_unit(path, pascal::translate)
+                      : kind_of(path) == FileKind::lox    ? with_unit(path, translate_lox)
+                                                          : with_unit(path, c::translate);
   if (options_.verifies || options_.interprets) {
     const PhaseTimer timer(time_report(), "verify");
     if (const auto violation = ir::find_violation(module)) {
@@ -112,7 +121,7 @@ ir::Module Translator::translate(const std::string& path) {
 }
 
 std::string Translator::make(Product product, const std::string& path) {
-  if (product < Product::ir && kind_of(path) == FileKind::ir) {
+  if (product < Product::ir && (kind_of(path) == FileKind::ir || kind_of(path) == FileKind::qbe)) {
     throw UsageError(fmt::format("'{}' is IR already, so it has no earlier stage to print", path));
   }
   if (product < Product::ir && kind_of(path) == FileKind::pascal) {

@@ -7,7 +7,7 @@
 
 namespace tessera::cli {
 
-enum class FileKind { c, preprocessed_c, pascal, lox, ir, assembly, linkable };
+enum class FileKind { c, preprocessed_c, pascal, lox, qbe, ir, assembly, linkable };
 
 /// By the extension. Throws `UsageError` for one that is unknown.
 FileKind kind_of(const std::string& path);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <unordered_set>
 
+#include "ir/names.hpp"
 #include "ir/verify_function.hpp"
 #include "support/errors.hpp"
 
@@ -17,10 +18,6 @@ bool is_value_type(Type type) {
 std::string name_of(SymbolId symbol, const Module& module) {
   const std::string& name = module.symbols[symbol].name;
   return name.empty() ? fmt::format("@{}", index(symbol)) : "'" + name + "'";
-}
-
-bool fits_section_name(unsigned char c) {
-  return c >= ' ' && c != '"' && c != '\\';
 }
 
 class ModuleChecker : Checker {
@@ -75,7 +72,7 @@ class ModuleChecker : Checker {
       require(is_internal || !symbol.name.empty(), "only an internal symbol can go without a name");
       require(is_internal || symbol.kind != SymbolKind::label, "a label must be internal");
       require(!symbol.is_thread_local || symbol.kind == SymbolKind::data, "only data can be thread-local");
-      require(std::ranges::all_of(symbol.section, fits_section_name),
+      require(is_section_name(symbol.section),
               "a section's name cannot hold a quote, a backslash or a control character");
       require(symbol.name.find('\0') == std::string::npos, "a name cannot hold a zero byte");
       require(symbol.name.empty() || names.insert(symbol.name).second, "two symbols have this name");

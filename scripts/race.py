@@ -58,9 +58,13 @@ class Program:
     flags: str
     run: Callable[[Stopwatch, Path, Path], bytes]
 
+    def files(self, sources: Path) -> list[Path]:
+        tree = sources / self.folder
+        return [file for pattern in self.patterns.split() for file in tree.glob(pattern) if file.name != "luac.c"]
+
     def build(self, compiler: list[str], sources: Path, program: Path) -> float:
         tree = sources / self.folder
-        files = [file for pattern in self.patterns.split() for file in tree.glob(pattern) if file.name != "luac.c"]
+        files = self.files(sources)
         objects = [program.with_name(f"{file.stem}.o") for file in files]
         watch = Stopwatch()
         for file, object_file in zip(files, objects):

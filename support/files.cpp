@@ -43,11 +43,10 @@ bool write_all(int file, std::string_view contents) {
 }
 
 /// On failure it gives nothing, and leaves the cause in `errno`.
-std::optional<std::string> read_all(const std::string& path) {
+std::optional<std::string> read_all(int file) {
   constexpr std::size_t size_limit = std::size_t{1} << 29;
   constexpr std::size_t slack = 64;
 
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (file < 0 || fstat(file, &status) != 0) return std::nullopt;
 
@@ -69,7 +68,17 @@ std::optional<std::string> read_all(const std::string& path) {
   return std::nullopt;
 }
 
+std::optional<std::string> read_all(const std::string& path) {
+  return read_all(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)));
+}
+
 }  // namespace
+
+std::string read_standard_input() {
+  std::optional<std::string> contents = read_all(STDIN_FILENO);
+  if (!contents) throw failure("read", "-", errno);
+  return std::move(*contents);
+}
 
 std::string read_file(const std::string& path) {
   std::optional<std::string> contents = read_all(path);

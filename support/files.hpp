@@ -9,6 +9,8 @@ namespace tessera {
 /// Throws `InputError` if the file cannot be read.
 std::string read_file(const std::string& path);
 
+std::string read_standard_input();
+
 /// Like `read_file`, but gives nothing if the path names no file, or a folder.
 std::optional<std::string> read_file_if_present(const std::string& path);
 

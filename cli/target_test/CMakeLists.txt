@@ -9,4 +9,4 @@ tessera_component(target_test
 set(programs ${PROJECT_SOURCE_DIR}/tests/programs)
 file(CREATE_LINK ${programs} ${PROJECT_BINARY_DIR}/lib/tessera/programs SYMBOLIC)
 install(DIRECTORY ${programs} DESTINATION lib/tessera
-  FILES_MATCHING PATTERN *.c PATTERN *.pas PATTERN *.lox PATTERN *.tir PATTERN *.expected)
+  FILES_MATCHING PATTERN *.c PATTERN *.pas PATTERN *.lox PATTERN *.ssa PATTERN *.tir PATTERN *.expected)

@@ -94,7 +94,7 @@ std::vector<fs::path> shipped_programs() {
   std::vector<fs::path> sources;
   for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
     if (path.extension() == ".c" || path.extension() == ".pas" || path.extension() == ".lox" ||
-        path.extension() == ".tir")
+        path.extension() == ".ssa" || path.extension() == ".tir")
       sources.push_back(path);
   }
   std::sort(sources.begin(), sources.end());
@@ -109,6 +109,8 @@ ProgramVerdict examine_program(const fs::path& source, const Target& target, Com
                                const Toolchain& toolchain) {
   if (!target.has_c_library && includes_a_library(source)) return {ProgramVerdict::skipped};
   if (source.extension() == ".lox" && target.info.layout.pointer != ir::Type::i64)
+    return {ProgramVerdict::skipped};
+  if (source.extension() == ".ssa" && target.info.layout.pointer != ir::Type::i64)
     return {ProgramVerdict::skipped};
   Options options = default_options({std::shared_ptr<const Target>(), &target});
   options.silences_warnings = true;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs each NAME.c, .pas, .lox and .tir in every way there is, and holds its output against NAME.expected."""
+"""Runs each NAME.c, .pas, .lox, .ssa and .tir in every way there is, and holds its output against NAME.expected."""
 
 import argparse
 import difflib
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Callable
 
 TIMEOUT_SECONDS = 120
-SUFFIXES = (".c", ".pas", ".lox", ".tir")
+SUFFIXES = (".c", ".pas", ".lox", ".ssa", ".tir")
 
 
 class Failure(Exception):

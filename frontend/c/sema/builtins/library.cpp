@@ -152,10 +152,4 @@ std::optional<Type> library_function_type(TypeTable& types, std::string_view nam
   return family ? std::optional(function_type(types, *family, real_type)) : std::nullopt;
 }
 
-bool library_function_returns_twice(std::string_view name) {
-  name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
-  return name == "setjmp" || name == "sigsetjmp" || name == "savectx" || name == "vfork" ||
-         name == "getcontext";
-}
-
 }  // namespace tessera::c

@@ -14,7 +14,4 @@ bool is_library_function(std::string_view name);
 /// The type of a function that has a `__builtin_` form, which an implicit declaration gets too.
 std::optional<Type> library_function_type(TypeTable& types, std::string_view name);
 
-/// Whether a function of this name returns twice, like `setjmp`.
-bool library_function_returns_twice(std::string_view name);
-
 }  // namespace tessera::c

@@ -1,6 +1,7 @@
 #include "frontend/c/sema/declarations/externals.hpp"
 
 #include "frontend/c/sema/builtins/library.hpp"
+#include "ir/names.hpp"
 
 namespace tessera::c {
 namespace {
@@ -14,14 +15,14 @@ bool is_replaceable(const Global& global) {
 
 GlobalId Externals::create(Name name, Name symbol, Type type, Location location) {
   const bool is_function = types_[type].is_function();
-  return by_name_[name] =
-             globals_.add({.kind = is_function ? GlobalKind::function : GlobalKind::object,
-                           .linkage = Linkage::external,
-                           .returns_twice = is_function && library_function_returns_twice(text_of(symbol)),
-                           .name = name,
-                           .symbol = symbol,
-                           .type = type,
-                           .location = location});
+  return by_name_[name] = globals_.add(
+             {.kind = is_function ? GlobalKind::function : GlobalKind::object,
+              .linkage = Linkage::external,
+              .returns_twice = is_function && ir::library_function_returns_twice(text_of(symbol)),
+              .name = name,
+              .symbol = symbol,
+              .type = type,
+              .location = location});
 }
 
 void Externals::bind(Name name, Location location, GlobalId id) {
