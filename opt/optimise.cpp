@@ -2,6 +2,7 @@
 #include "opt/optimise.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "opt/calls/effects.hpp"
 #include "opt/passes.hpp"
@@ -115,15 +116,33 @@ class ModuleOptimiser {
     if (returns_twice) return;
 
     const PhaseTimer timer(context_.options.time_report, "enter SSA");
+    std::set<SymbolId> own_callees;
+    for_each_symbol(function, [&](SymbolId used) {
+      if (context_.symbols[used].use_count == 1 && context_.symbols[used].body) own_callees.insert(used);
+    });
     Graph graph(std::exchange(function, {}));
     function.symbol = id;
     run_early_passes(graph, context_);
+    drop_unused(std::move(own_callees), graph);
     if (context_.symbols[id].is_defined) context_.symbols[id].effects = effects_of(graph, context_);
     if (may_be_inlined(graph, context_)) {
       const std::size_t size = size_of(graph);
       context_.symbols[id].body = {std::move(graph), size};
     } else {
       function = run_late_passes(std::move(graph), context_);
+    }
+  }
+
+  /// Frees the bodies that their only user has taken in. A chain of them would keep a copy for each link.
+  void drop_unused(std::set<SymbolId> callees, const Graph& user) {
+    if (callees.empty()) return;
+    for (const Block& block : user.blocks) {
+      user.for_each_use(block, [&](Value value) {
+        if (user.is(value, Op::symbol)) callees.erase(user[value].symbol());
+      });
+    }
+    for (const SymbolId callee : callees) {
+      if (is_needed_[callee] == 0) context_.symbols[callee].body.reset();
     }
   }
 
