@@ -32,7 +32,7 @@ static Object** grey;
 static size_t grey_count;
 static size_t grey_room;
 
-__attribute__((noinline)) static void grow_grey(void) {
+SELDOM void grow_grey(void) {
   grey_room = 2 * grey_room + 1024;
   grey = checked(realloc(grey, grey_room * sizeof(Object*)));
 }
@@ -170,7 +170,7 @@ static Cell* sweep(Block* page) {
   return first;
 }
 
-__attribute__((noinline)) static void* allocate_slowly(size_t size) {
+SELDOM void* allocate_slowly(size_t size) {
   if (allowance < 0 || always_collects) collect();
   if (size > lox_largest_cell) {
     Block* const block = checked(malloc(sizeof(Block) + size));
@@ -202,13 +202,6 @@ static inline void* allocate(size_t size, uint32_t tag) {
   }
   cell->object.tag = tag;
   return cell;
-}
-
-/// Takes back the object that was allocated last.
-static void give_back(void* object, size_t size) {
-  if (size > lox_largest_cell || always_collects) return;
-  ((Cell*)object)->next = program->free_cells[size / 8];
-  program->free_cells[size / 8] = object;
 }
 
 void* __lox_allocate(Value* frame, uint32_t site, size_t size) {

@@ -19,7 +19,7 @@ enum {
 
 enum {
   lox_largest_cell = 512,
-  lox_stack_words = 1 << 19,
+  lox_stack_words = 1 << 21,
   lox_permanent = INT32_MAX,  ///< The mark of an object in the program's data.
 };
 
@@ -49,6 +49,8 @@ struct LoxCell {
 struct LoxString {
   struct LoxObject object;
   uint64_t length;
+  uint32_t hash;   ///< A polynomial of the characters, so that a concatenation need not read them.
+  uint32_t scale;  ///< Its base, to the power of the length.
 };
 
 /// Holds a variable that is both captured and assigned.
@@ -104,14 +106,19 @@ struct LoxInstance {
   struct LoxObject* link;  ///< The class; or, once the fields do not fit, an annex that has it.
 };
 
-/// A place in the code that calls, allocates or fails. It starts with the cache for a property.
-struct LoxSite {
+/// What a property's name means for one shape.
+struct LoxCache {
   uint32_t shape;
   uint32_t offset;
   union {
     uint32_t next_shape;
     void* code;
   };
+};
+
+/// A place in the code that calls, allocates or fails.
+struct LoxSite {
+  struct LoxCache cache;
   uint32_t name;
   uint32_t line;
   uint32_t function;
@@ -130,7 +137,10 @@ struct LoxProgram {
   uint64_t string_count;
   uint64_t global_count;
   uint64_t largest_frame;
+  /// The most nodes of IR that a function has for each word of its frame.
+  uint64_t nodes_per_word;
 
+  uint64_t* frame_limit;
   uint64_t machine_stack_limit;
   /// For the code that the runtime has just found: its first argument, and the class that declares it.
   uint64_t receiver;

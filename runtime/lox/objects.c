@@ -23,6 +23,32 @@ Instance* __lox_instantiate(Value* frame, uint32_t site, Class* class) {
   return instantiate(class);
 }
 
+// A site that meets several shapes finds again here what it has cached before.
+
+enum { recent_count = 1 << 11 };
+
+static struct {
+  Cache cache;
+  uint32_t site;
+} recent[recent_count];
+
+static inline uint32_t recent_place(uint32_t site, uint32_t shape) {
+  return (site * 37 + shape) % recent_count;
+}
+
+static void remember(uint32_t site, Cache cache) {
+  const uint32_t place = recent_place(site, cache.shape);
+  recent[place].site = site;
+  recent[place].cache = program->sites[site].cache = cache;
+}
+
+static inline const Cache* recall(uint32_t site, const Instance* instance) {
+  const uint32_t place = recent_place(site, instance->object.tag);
+  if (recent[place].site != site || recent[place].cache.shape != instance->object.tag) return NULL;
+  program->sites[site].cache = recent[place].cache;
+  return &recent[place].cache;
+}
+
 // Fields
 
 static inline Value* field_of(Instance* instance, uint32_t field) {
@@ -47,13 +73,11 @@ static void extend(Instance* instance) {
   instance->link = &annex->object;
 }
 
-static inline void cache_field(Site* site, uint32_t shape, uint32_t field) {
-  if (field >= shapes[shape].capacity) return;
-  site->shape = shape;
-  site->offset = instance_size(field);
+static void remember_field(uint32_t site, uint32_t shape, uint32_t field, uint32_t next_shape) {
+  if (field < shapes[shape].capacity) remember(site, (Cache){shape, instance_size(field), .next_shape = next_shape});
 }
 
-void __lox_set(Value* frame, uint32_t site_number, Instance* instance, Value value) {
+SELDOM void set_field(Value* frame, uint32_t site_number, Instance* instance, Value value) {
   Site* const site = enter(frame, site_number);
   const uint32_t shape = instance->object.tag;
   if (shape < lox_first_shape) fail_with(lox_has_no_fields);
@@ -70,8 +94,17 @@ void __lox_set(Value* frame, uint32_t site_number, Instance* instance, Value val
   }
   *field_of(instance, field) = value;
   instance->object.tag = property->next_shape;
-  cache_field(site, shape, field);
-  if (site->shape == shape) site->next_shape = property->next_shape;
+  remember_field(site_number, shape, field, property->next_shape);
+}
+
+void __lox_set(Value* frame, uint32_t site, Instance* instance, Value value) {
+  const Cache* const cache = recall(site, instance);
+  if (cache) {
+    instance->object.tag = cache->next_shape;
+    *(Value*)((char*)instance + cache->offset) = value;
+  } else {
+    set_field(frame, site, instance, value);
+  }
 }
 
 // Methods
@@ -97,14 +130,19 @@ static Value bind(const Method* method, Value receiver) {
   return (Value)bound;
 }
 
-Value __lox_get(Value* frame, uint32_t site_number, Instance* instance) {
+SELDOM Value get_property(Value* frame, uint32_t site_number, Instance* instance) {
   Site* const site = enter(frame, site_number);
   const uint32_t shape = instance->object.tag;
   if (shape < lox_first_shape) fail_with(lox_has_no_properties);
   const Property* const property = find_property(shape, site->name);
   if (property->field == no_field) return bind(method_of(property, class_of(instance)), (Value)instance);
-  cache_field(site, shape, property->field);
+  remember_field(site_number, shape, property->field, shape);
   return *field_of(instance, property->field);
+}
+
+Value __lox_get(Value* frame, uint32_t site, Instance* instance) {
+  const Cache* const cache = recall(site, instance);
+  return cache ? *(Value*)((char*)instance + cache->offset) : get_property(frame, site, instance);
 }
 
 static const Method* inherited_method(Class* superclass) {
@@ -157,7 +195,7 @@ void* __lox_prepare_call(Value* frame, uint32_t site, Value callee, uint32_t cou
   return prepare_call(callee, count);
 }
 
-void* __lox_prepare_method(Value* frame, uint32_t site_number, Instance* instance, uint32_t count) {
+SELDOM void* prepare_property(Value* frame, uint32_t site_number, Instance* instance, uint32_t count) {
   Site* const site = enter(frame, site_number);
   const uint32_t shape = instance->object.tag;
   if (shape < lox_first_shape) fail_with(lox_has_no_methods);
@@ -167,10 +205,16 @@ void* __lox_prepare_method(Value* frame, uint32_t site_number, Instance* instanc
   if (!method || method->reads_owner) {
     method = method_of(property, class_of(instance));
   } else {
-    site->shape = shape;
-    site->code = method->code;
+    remember(site_number, (Cache){shape, .code = method->code});
   }
   return prepare_method(method, (Value)instance, count);
+}
+
+void* __lox_prepare_method(Value* frame, uint32_t site, Instance* instance, uint32_t count) {
+  const Cache* const cache = recall(site, instance);
+  if (!cache) return prepare_property(frame, site, instance, count);
+  program->receiver = (Value)instance;
+  return cache->code;
 }
 
 void* __lox_prepare_super(Value* frame, uint32_t site, Class* superclass, uint32_t count) {

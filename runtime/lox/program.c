@@ -4,6 +4,26 @@ static Value read_clock(Value* frame, Value closure) {
   return ~(Double){(double)clock() / CLOCKS_PER_SEC}.bits;
 }
 
+SELDOM bool is_above(const void* caller_local) {
+  const char local = 0;
+  return (uint64_t)&local > (uint64_t)caller_local;
+}
+
+static void limit_stacks(void) {
+  // The last quarter of the machine's stack is for the environment, the deepest frame and the C library.
+  enum { largest_stack = 64 << 20 };
+  struct rlimit stack;
+  getrlimit(RLIMIT_STACK, &stack);
+  program->machine_stack_limit =
+      (uint64_t)&stack - (stack.rlim_cur < largest_stack ? stack.rlim_cur : largest_stack) / 4 * 3;
+
+  // That limit never stops the reference interpreter, whose stack grows upward. It keeps a value for each node
+  // of each open call, so there the frames run out when it is half full.
+  enum { interpreted_values = 1 << 23 };
+  const size_t words = is_above(&stack) ? interpreted_values / program->nodes_per_word : lox_stack_words;
+  program->frame_limit = program->stack + words;
+}
+
 /// Gives the function `clock`.
 Closure* __lox_start(struct LoxProgram* started) {
   static Closure clock_function = {{lox_closure_tag, lox_permanent}, read_clock, lox_no_name};
@@ -11,14 +31,8 @@ Closure* __lox_start(struct LoxProgram* started) {
   always_collects = getenv("TESSERA_LOX_STRESS_GC") != NULL;
   resize_properties(256);
   rebuild_string_table(256, 0);
-  for (size_t number = 0; number < program->string_count; ++number) intern(program->strings[number]);
-
-  // The last quarter of the machine's stack is for the environment, the deepest frame and the C library.
-  enum { largest_stack = 64 << 20 };
-  struct rlimit stack;
-  getrlimit(RLIMIT_STACK, &stack);
-  program->machine_stack_limit =
-      (uint64_t)&stack - (stack.rlim_cur < largest_stack ? stack.rlim_cur : largest_stack) / 4 * 3;
+  for (size_t number = 0; number < program->string_count; ++number) add_literal(program->strings[number]);
+  limit_stacks();
   return &clock_function;
 }
 
@@ -35,15 +49,19 @@ String* __lox_concatenate(Value* frame, uint32_t site, Value left_value, Value r
     fail_with(lox_operands_do_not_add);
   const String* const left = (String*)(pinned[0] = left_value);
   const String* const right = (String*)(pinned[1] = right_value);
+  const uint32_t hash = left->hash * right->scale + right->hash;
+  String* const known = find_concatenation(left, right, hash);
+  if (known) return known;
+
   const size_t length = left->length + right->length;
-  const size_t size = sizeof(String) + (length + 7) / 8 * 8;
-  String* const string = allocate(size, lox_string_tag);
+  String* const string = allocate(sizeof(String) + (length + 7) / 8 * 8, lox_string_tag);
   string->length = length;
+  string->hash = hash;
+  string->scale = left->scale * right->scale;
   memcpy(characters_of(string), characters_of(left), left->length);
   memcpy(characters_of(string) + left->length, characters_of(right), right->length);
-  String* const interned = intern(string);
-  if (interned != string) give_back(string, size);
-  return interned;
+  add_string(string);
+  return string;
 }
 
 static void print_object(Object* object) {

@@ -70,7 +70,7 @@ static Property* add_property(Property property) {
   return place;
 }
 
-__attribute__((noinline)) static Property* search_property(uint32_t shape, uint32_t name) {
+SELDOM Property* search_property(uint32_t shape, uint32_t name) {
   Property property = {.key = key_of(shape, name), .field = no_field};
   for (const Shape* part = &shapes[shape]; part->field_count > 0; part = &shapes[part->previous]) {
     if (part->last_name != name) continue;

@@ -10,22 +10,12 @@ static StringEntry* string_table;
 static size_t string_count;
 static size_t string_mask;
 
-static uint32_t hash_of(const char* characters, size_t length) {
-  const uint64_t multiplier = 0x9e3779b97f4a7c15;
-  uint64_t hash = length;
-  uint64_t word;
-  for (; length >= sizeof word; length -= sizeof word, characters += sizeof word) {
-    memcpy(&word, characters, sizeof word);
-    hash = (hash ^ word) * multiplier;
-    hash ^= hash >> 32;
-  }
-  for (word = 0; length > 0;) word = word << 8 | (unsigned char)characters[--length];
-  hash = (hash ^ word) * multiplier;
-  return (hash ^ hash >> 32) * multiplier >> 32;
+static inline size_t first_place(uint32_t hash) {
+  return hash * 0x9e3779b97f4a7c15 >> 32;
 }
 
 static void insert_string(StringEntry entry) {
-  size_t at = entry.hash;
+  size_t at = first_place(entry.hash);
   while (string_table[at & string_mask].string) ++at;
   string_table[at & string_mask] = entry;
   ++string_count;
@@ -44,16 +34,30 @@ static void rebuild_string_table(size_t size, uint32_t least_mark) {
   free(old);
 }
 
-/// Gives an equal string that is already known, or else this one.
-static String* intern(String* string) {
-  const uint32_t hash = hash_of(characters_of(string), string->length);
-  for (size_t at = hash; string_table[at & string_mask].string; ++at) {
-    const StringEntry* const entry = &string_table[at & string_mask];
-    if (entry->hash == hash && entry->string->length == string->length &&
-        memcmp(characters_of(entry->string), characters_of(string), string->length) == 0)
-      return entry->string;
-  }
+static void add_string(String* string) {
   if (string_count > string_mask / 2) rebuild_string_table(2 * (string_mask + 1), 0);
-  insert_string((StringEntry){string, hash});
-  return string;
+  insert_string((StringEntry){string, string->hash});
+}
+
+static void add_literal(String* string) {
+  const uint32_t base = 0x2c9277b5;
+  string->scale = 1;
+  for (size_t at = 0; at < string->length; ++at) {
+    string->hash = string->hash * base + (unsigned char)characters_of(string)[at] + 1;
+    string->scale *= base;
+  }
+  add_string(string);
+}
+
+/// Gives null if there is no string yet that is the one followed by the other.
+static inline String* find_concatenation(const String* left, const String* right, uint32_t hash) {
+  for (size_t at = first_place(hash); string_table[at & string_mask].string; ++at) {
+    if (string_table[at & string_mask].hash != hash) continue;
+    String* const string = string_table[at & string_mask].string;
+    if (string->length == left->length + right->length &&
+        memcmp(characters_of(string), characters_of(left), left->length) == 0 &&
+        memcmp(characters_of(string) + left->length, characters_of(right), right->length) == 0)
+      return string;
+  }
+  return NULL;
 }

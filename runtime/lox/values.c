@@ -1,5 +1,8 @@
 // Values, and the objects that only the runtime looks into.
 
+/// Keeps a function out of its callers, whose quick ways then need no frame.
+#define SELDOM __attribute__((noinline)) static
+
 typedef uint64_t Value;
 typedef struct LoxObject Object;
 typedef struct LoxCell Cell;
@@ -10,6 +13,7 @@ typedef struct LoxDeclaration Declaration;
 typedef struct LoxFamily Family;
 typedef struct LoxClass Class;
 typedef struct LoxInstance Instance;
+typedef struct LoxCache Cache;
 typedef struct LoxSite Site;
 
 typedef struct {

@@ -28,14 +28,14 @@ bool suits(const Function* method, const Node& call) {
 // Properties
 
 Value Translation::cached(std::uint32_t site, std::size_t offset, Type type) {
-  return load(type, address(image().in_site(site, offset)));
+  return load(type, address(image().in_site(site, offsetof(LoxSite, cache) + offset)));
 }
 
 BlockId Translation::guard_shape(Operand object, std::uint32_t site, LoxFailure failure) {
   limit_unsaved_roots();
   require(is_object(object), failure);
   const BlockId slow = new_block();
-  guard(binary(Op::eq, load(Type::i32, boxed(object)), cached(site, offsetof(LoxSite, shape), Type::i32)),
+  guard(binary(Op::eq, load(Type::i32, boxed(object)), cached(site, offsetof(LoxCache, shape), Type::i32)),
         slow);
   return slow;
 }
@@ -45,7 +45,7 @@ Operand Translation::get_property(const Node& node) {
   move_to(node.last);
   const std::uint32_t site = add_site(image().name_number(node.last->name));
   const BlockId slow = guard_shape(object, site, lox_has_no_properties);
-  const Value distance = resize(Type::i64, cached(site, offsetof(LoxSite, offset), Type::i32), false);
+  const Value distance = resize(Type::i64, cached(site, offsetof(LoxCache, offset), Type::i32), false);
   const BlockId meeting = begin_slow_way(slow, {load(Type::i64, binary(Op::add, boxed(object), distance))});
   const bool may_bind = !image().program().properties.at(node.last->name).methods.empty();
   if (may_bind) save_roots();
@@ -64,8 +64,8 @@ Operand Translation::set_property(const Node& node) {
   const Value stored = boxed(value);
   const std::uint32_t site = add_site(image().name_number(node[0].last->name));
   const BlockId slow = guard_shape(object, site, lox_has_no_fields);
-  const Value distance = resize(Type::i64, cached(site, offsetof(LoxSite, offset), Type::i32), false);
-  store(instance, cached(site, offsetof(LoxSite, next_shape), Type::i32));
+  const Value distance = resize(Type::i64, cached(site, offsetof(LoxCache, offset), Type::i32), false);
+  store(instance, cached(site, offsetof(LoxCache, next_shape), Type::i32));
   store(binary(Op::add, instance, distance), stored);
   const BlockId meeting = begin_slow_way(slow, {});
   save_roots();
@@ -177,6 +177,13 @@ Operand Translation::call_method(const Node& call) {
   const Name name = call[0].last->name;
   const Property& property = image().program().properties.at(name);
   const Value receiver = boxed(object);
+  const bool has_one_meaning = !property.is_field && property.methods.size() == 1;
+  const bool is_own = call[0][0].variable && call[0][0].variable == function().receiver;
+  if (has_one_meaning && is_own && suits(known_method(function().method_of, name).value_or(nullptr), call)) {
+    release(roots);
+    return call_known(*property.methods[0], receiver, arguments);
+  }
+
   const std::uint32_t site = add_site(image().name_number(name));
   const auto prepare = [&] {
     // A field may hold a class, whose call allocates.
@@ -186,15 +193,14 @@ Operand Translation::call_method(const Node& call) {
   };
 
   const BlockId slow = guard_shape(object, site, lox_has_no_methods);
-  if (!property.is_field && property.methods.size() == 1 &&
-      property.methods[0]->parameters.size() == arguments.size()) {
+  if (has_one_meaning && property.methods[0]->parameters.size() == arguments.size()) {
     const BlockId meeting = begin_slow_way(slow, {});
     prepare();
     end_slow_way(meeting, {});
     release(roots);
     return call_known(*property.methods[0], receiver, arguments);
   }
-  const BlockId meeting = begin_slow_way(slow, {cached(site, offsetof(LoxSite, code), Type::i64), receiver});
+  const BlockId meeting = begin_slow_way(slow, {cached(site, offsetof(LoxCache, code), Type::i64), receiver});
   const Value code = end_slow_way(meeting, {prepare(), property.is_field ? prepared_receiver() : receiver});
   release(roots);
   return call_code(code, result(code, 1), arguments);

@@ -4,6 +4,13 @@
 
 namespace tessera::lox {
 
+/// A large function takes more than it needs, so that the frames also measure the reference interpreter's
+/// stack.
+static std::size_t least_frame_words(const Function& function) {
+  constexpr std::size_t tree_nodes_per_word = 8;
+  return function.is_script() ? 0 : 2 + function.size / tree_nodes_per_word;
+}
+
 Emitter::Emitter(Image& image, const Function& function)
     : Builder(image.module()), image_(image), function_(function), place_(function.body->first) {
   begin_function(image.code_of(function), image.signature_of(function));
@@ -18,6 +25,8 @@ void Emitter::end() {
     trap();
   }
   end_function();
+  if (!function_.is_script() && function_.has_calls)
+    image_.note_density(module().functions.back().nodes.size() / least_frame_words(function_));
 }
 
 // Values
@@ -132,10 +141,8 @@ void Emitter::require(Value condition, LoxFailure failure, std::uint32_t name) {
   guard(condition, entry->second.first);
 }
 
-/// A large function takes more than it needs, so that the frames run out before an interpreter's own stack.
 std::uint32_t Emitter::frame_words() const {
-  constexpr std::size_t nodes_per_word = 3;
-  return std::max(roots_.size() + 1, function_.is_script() ? 0 : 2 + function_.size / nodes_per_word);
+  return std::max(roots_.size() + 1, least_frame_words(function_));
 }
 
 std::uint32_t Emitter::add_site(std::uint32_t name) {
@@ -190,11 +197,10 @@ Value Emitter::allocate_object(std::size_t size, std::uint32_t tag) {
 Value Emitter::callee_frame(bool may_call_further) {
   if (may_call_further && !std::exchange(known_.has_checked_stack, true)) {
     if (stack_probe_ == ir::SlotId::none) stack_probe_ = new_slot(1, 1);
-    const Value limit =
-        load(Type::i64, address(image_.in_program(offsetof(LoxProgram, machine_stack_limit))));
-    require(binary(Op::gt, address_of(stack_probe_), limit), lox_stack_overflows);
-    require(binary(Op::ult, frame_, address({image_.stack(), std::int64_t{8} * lox_stack_words})),
+    const auto limit = [&](std::size_t field) { return load(Type::i64, address(image_.in_program(field))); };
+    require(binary(Op::ugt, address_of(stack_probe_), limit(offsetof(LoxProgram, machine_stack_limit))),
             lox_stack_overflows);
+    require(binary(Op::ult, frame_, limit(offsetof(LoxProgram, frame_limit))), lox_stack_overflows);
   }
   save_roots();
   const std::int64_t size = std::int64_t{8} * frame_words();

@@ -19,7 +19,10 @@ class Image::Record {
     write_scalar(layout_, type, {number}, &data_.bytes[offset]);
   }
   void put(std::size_t offset, ir::SymbolId symbol) { data_.addresses.push_back({offset, symbol}); }
-  void append(std::string_view bytes) { data_.bytes += bytes; }
+  void put_last(std::size_t offset, std::string_view bytes) {
+    data_.bytes.resize(offset);
+    data_.bytes += bytes;
+  }
 
   void put_permanent_header(std::uint32_t tag) {
     put(offsetof(LoxObject, tag), Type::i32, tag);
@@ -135,7 +138,7 @@ ir::SymbolId Image::write_strings() {
     Record string(module_, string_symbol(number), sizeof(LoxString) + text.size() + 1);
     string.put_permanent_header(lox_string_tag);
     string.put(offsetof(LoxString, length), Type::i64, text.size());
-    string.append(text);
+    string.put_last(sizeof(LoxString), text);
   }
   const ir::SymbolId symbol = add_symbol("lox.strings");
   Record table(module_, symbol, 8 * strings_.size());
@@ -167,6 +170,7 @@ void Image::finish() {
   root.put(offsetof(LoxProgram, string_count), Type::i64, strings_.size());
   root.put(offsetof(LoxProgram, global_count), Type::i64, global_count_);
   root.put(offsetof(LoxProgram, largest_frame), Type::i64, largest_frame_);
+  root.put(offsetof(LoxProgram, nodes_per_word), Type::i64, nodes_per_word_);
 }
 
 }  // namespace tessera::lox

@@ -42,6 +42,9 @@ class Image {
   Address in_program(std::size_t offset) const { return {root_, static_cast<std::int64_t>(offset)}; }
   ir::SymbolId stack() const { return stack_; }
   void note_frame(std::size_t words) { largest_frame_ = std::max(largest_frame_, words); }
+  void note_density(std::size_t nodes_per_word) {
+    nodes_per_word_ = std::max(nodes_per_word_, nodes_per_word);
+  }
 
  private:
   class Record;
@@ -65,6 +68,7 @@ class Image {
   std::int64_t global_count_ = 0;
   std::vector<LoxSite> sites_;
   std::size_t largest_frame_ = 1;
+  std::size_t nodes_per_word_ = 8;
 };
 
 }  // namespace tessera::lox

@@ -84,6 +84,11 @@ class Running(ToolTestCase):
             self.assertEqual(done.stdout, "30000\n")
             self.assertRegex(done.stderr, r"^Stack overflow\.\n(.*f\(\)\n){32}.* more calls .*\n(.*\n){31}.*script\n$")
 
+    def test_large_frames_overflow_in_the_same_way(self) -> None:
+        source = "class A { f(a) { this.f(a); print a" + ".b" * 300 + "; } }\nA().f(nil);"
+        for mode in MODES:
+            self.assertEqual(self.failure_of(source, mode)[0], "Stack overflow.")
+
     def test_a_collection_at_every_allocation_loses_nothing(self) -> None:
         program = ROOT / "tests/programs/lox/language.lox"
         expected = program.with_suffix(".expected").read_text()
