@@ -5,6 +5,7 @@
 #pragma once
 
 #include <bit>
+#include <memory>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -59,6 +60,8 @@ struct NodeHash {
     return mixed >> 32;
   }
 };
+
+class FlowShape;
 
 class Graph {
  public:
@@ -144,6 +147,8 @@ class Graph {
   IdVector<BlockId, Block> blocks;
   /// By node; empty if the function has none.
   IdVector<Value, ir::Position> positions;
+  /// For `Flow` alone.
+  std::shared_ptr<FlowShape> last_flow;
 
  private:
   void import_block(BlockId id, const IdVector<BlockId, BlockId>& renamed);

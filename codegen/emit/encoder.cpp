@@ -156,7 +156,7 @@ void Encoder::append(const Byte* first, std::size_t count) {
 
 void Encoder::grow(std::size_t room) {
   const std::size_t used = size();
-  buffer_.resize(2 * buffer_.size() + room + 4096);
+  buffer_.resize(2 * buffer_.size() + room + 256);
   rewind(used);
   limit_ = buffer_.data() + buffer_.size() - sizeof(std::uint64_t);
 }

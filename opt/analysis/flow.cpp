@@ -4,7 +4,14 @@
 
 namespace tessera::opt {
 
-Flow::Flow(Graph& graph, Detail detail) : facts_(graph.blocks.size()) {
+Flow::Flow(Graph& graph, Detail detail) {
+  if (!graph.last_flow || !graph.last_flow->describes(graph))
+    graph.last_flow = std::make_shared<FlowShape>(graph);
+  if (detail == with_dominators) graph.last_flow->add_dominators();
+  shape_ = graph.last_flow;
+}
+
+FlowShape::FlowShape(Graph& graph) : facts_(graph.blocks.size()) {
   find_order(graph);
   for (std::uint32_t number = 0; number < facts_.size(); ++number) {
     Block& block = graph[BlockId{number}];
@@ -13,34 +20,58 @@ Flow::Flow(Graph& graph, Detail detail) : facts_(graph.blocks.size()) {
     if (block.symbol != ir::SymbolId::none) block.code = {graph.add({.op = Op::trap})};
   }
   find_incoming(graph);
-  if (detail == edges_only) return;
+
+  targets_.resize(incoming_.size() + graph.blocks.size(), BlockId::none);
+  BlockId* next = targets_.data();
+  for (const Block& block : graph.blocks) {
+    for (const Edge& edge : block.edges) *next++ = edge.target;
+    ++next;
+  }
+}
+
+bool FlowShape::describes(const Graph& graph) const {
+  if (graph.blocks.size() != facts_.size()) return false;
+  const BlockId* next = targets_.data();
+  for (const Block& block : graph.blocks) {
+    for (const Edge& edge : block.edges) {
+      if (*next++ != edge.target) return false;
+    }
+    if (*next++ != BlockId::none) return false;
+  }
+  return true;
+}
+
+void FlowShape::add_dominators() {
+  if (!tree_order_.empty()) return;
   find_dominators();
   number_tree();
 }
 
-void Flow::find_order(const Graph& graph) {
+void FlowShape::find_order(const Graph& graph) {
   // Taking the last edge first leaves the first edge's target first in the end.
-  std::vector<std::pair<BlockId, std::uint32_t>> path;
+  // The path grows from the start of the order, and the finished blocks from its end. For a block on the
+  // path, the rank counts the edges that are left.
+  order_.resize(facts_.size());
+  BlockId* path = order_.data();
+  auto finished = order_.end();
   const auto enter = [&](BlockId block) {
-    facts_[block].rank = 0;
-    path.emplace_back(block, graph[block].edges.size());
+    facts_[block].rank = graph[block].edges.size();
+    *path++ = block;
   };
-  order_.reserve(facts_.size());
-  path.reserve(facts_.size());
-  for (enter(Graph::entry); !path.empty();) {
-    auto& [block, left] = path.back();
+  for (enter(Graph::entry); path != order_.data();) {
+    const BlockId block = path[-1];
+    std::uint32_t& left = facts_[block].rank;
     if (left == 0) {
-      order_.push_back(block);
-      path.pop_back();
+      *--finished = *--path;
     } else if (const BlockId next = graph[block].edges[--left].target; facts_[next].rank == unreached) {
       enter(next);
     }
   }
-  std::ranges::reverse(order_);
+  order_.erase(order_.begin(), finished);
   for (std::uint32_t rank = 0; rank < order_.size(); ++rank) facts_[order_[rank]].rank = rank;
 }
 
-void Flow::find_incoming(const Graph& graph) {
+void FlowShape::find_incoming(const Graph& graph) {
   for (const BlockId block : order_) {
     for (const Edge& edge : graph[block].edges) {
       ++facts_[edge.target].incoming_count;
@@ -62,7 +93,7 @@ void Flow::find_incoming(const Graph& graph) {
 }
 
 /// One round is exact unless a cycle has two entries. Later rounds take the edges that close cycles too.
-void Flow::find_dominators() {
+void FlowShape::find_dominators() {
   facts_[Graph::entry].shortcut = Graph::entry;
   bool is_reducible = true;
   for (const BlockId block : order().subspan(1)) {
@@ -93,7 +124,7 @@ void Flow::find_dominators() {
 }
 
 /// The shortcuts form a skew-binary list, as in Myers's random-access stack.
-void Flow::attach(BlockId block, BlockId dominator) {
+void FlowShape::attach(BlockId block, BlockId dominator) {
   const Facts& parent = facts_[dominator];
   const Facts& above = facts_[parent.shortcut];
   const bool doubles = parent.depth - above.depth == above.depth - facts_[above.shortcut].depth;
@@ -102,7 +133,7 @@ void Flow::attach(BlockId block, BlockId dominator) {
   facts_[block].shortcut = doubles ? above.shortcut : dominator;
 }
 
-BlockId Flow::common_dominator(BlockId a, BlockId b) const {
+BlockId FlowShape::common_dominator(BlockId a, BlockId b) const {
   if (facts_[a].depth < facts_[b].depth) std::swap(a, b);
   while (facts_[a].depth > facts_[b].depth)
     a = facts_[facts_[a].shortcut].depth < facts_[b].depth ? dominator(a) : facts_[a].shortcut;
@@ -114,7 +145,7 @@ BlockId Flow::common_dominator(BlockId a, BlockId b) const {
   return a;
 }
 
-void Flow::number_tree() {
+void FlowShape::number_tree() {
   for (std::size_t rank = order_.size(); rank-- > 1;)
     facts_[dominator(order_[rank])].tree_size += facts_[order_[rank]].tree_size;
   IdVector<BlockId, std::uint32_t> next_child(facts_.size());

@@ -12,32 +12,16 @@ struct Incoming {
   std::uint32_t number;
 };
 
-/// The shape of a graph's control flow, as it was when this was made.
-class Flow {
+/// What is known of one arrangement of edges. Most passes leave it as it is, so a graph keeps the last.
+class FlowShape {
  public:
-  enum Detail : std::uint8_t { edges_only, with_dominators };
+  explicit FlowShape(Graph& graph);
 
-  /// Removes the blocks that nothing reaches. A named one stays, and traps.
-  explicit Flow(Graph& graph, Detail detail = with_dominators);
-
-  /// Reverse postorder: each block stands before those that it leads to, except by an edge that closes a
-  /// cycle.
-  std::span<const BlockId> order() const { return order_; }
-  /// Each block stands before those that it dominates, and those stand together.
-  std::span<const BlockId> tree_order() const { return tree_order_; }
-  bool reaches(BlockId block) const { return rank(block) != unreached; }
-  std::uint32_t rank(BlockId block) const { return facts_[block].rank; }
-  std::span<const Incoming> incoming(BlockId block) const {
-    return {incoming_.data() + facts_[block].first_incoming, facts_[block].incoming_count};
-  }
-  /// `none` for the entry.
-  BlockId dominator(BlockId block) const { return facts_[block].dominator; }
-  bool dominates(BlockId above, BlockId below) const {
-    return facts_[below].tree_rank - facts_[above].tree_rank < facts_[above].tree_size;
-  }
-  bool has_cycles() const { return has_cycles_; }
+  bool describes(const Graph& graph) const;
+  void add_dominators();
 
  private:
+  friend class Flow;
   static constexpr std::uint32_t unreached = UINT32_MAX;
 
   struct Facts {
@@ -51,6 +35,13 @@ class Flow {
     std::uint32_t tree_size = 1;
   };
 
+  std::span<const BlockId> order() const { return order_; }
+  std::uint32_t rank(BlockId block) const { return facts_[block].rank; }
+  std::span<const Incoming> incoming(BlockId block) const {
+    return {incoming_.data() + facts_[block].first_incoming, facts_[block].incoming_count};
+  }
+  BlockId dominator(BlockId block) const { return facts_[block].dominator; }
+
   void find_order(const Graph& graph);
   void find_incoming(const Graph& graph);
   void find_dominators();
@@ -58,11 +49,41 @@ class Flow {
   BlockId common_dominator(BlockId a, BlockId b) const;
   void number_tree();
 
+  /// Of each block in turn, with `none` after its last.
+  std::vector<BlockId> targets_;
   IdVector<BlockId, Facts> facts_;
   std::vector<BlockId> order_;
   std::vector<BlockId> tree_order_;
   std::vector<Incoming> incoming_;
   bool has_cycles_ = false;
+};
+
+/// The shape of a graph's control flow, as it was when this was made.
+class Flow {
+ public:
+  enum Detail : std::uint8_t { edges_only, with_dominators };
+
+  /// Removes the blocks that nothing reaches. A named one stays, and traps.
+  explicit Flow(Graph& graph, Detail detail = with_dominators);
+
+  /// Reverse postorder: each block stands before those that it leads to, except by an edge that closes a
+  /// cycle.
+  std::span<const BlockId> order() const { return shape_->order(); }
+  /// Each block stands before those that it dominates, and those stand together.
+  std::span<const BlockId> tree_order() const { return shape_->tree_order_; }
+  bool reaches(BlockId block) const { return rank(block) != FlowShape::unreached; }
+  std::uint32_t rank(BlockId block) const { return shape_->rank(block); }
+  std::span<const Incoming> incoming(BlockId block) const { return shape_->incoming(block); }
+  /// `none` for the entry.
+  BlockId dominator(BlockId block) const { return shape_->dominator(block); }
+  bool dominates(BlockId above, BlockId below) const {
+    const auto& facts = shape_->facts_;
+    return facts[below].tree_rank - facts[above].tree_rank < facts[above].tree_size;
+  }
+  bool has_cycles() const { return shape_->has_cycles_; }
+
+ private:
+  std::shared_ptr<const FlowShape> shape_;
 };
 
 inline void remove_unreachable_blocks(Graph& graph) {
