@@ -17,7 +17,8 @@ PREPROCESSOR = """cpp -P -U__GNUC__ -U__GNUC_MINOR__ -D__STDC_NO_ATOMICS__ -D__S
     -U__SIZEOF_INT128__ -U__PIC__ -D__extension__=
     -w -Dvolatile= -D__attribute__(x)= -DLONGDOUBLE_TYPE=double""".split()
 PEER = "qbe, as"
-FLAGS = {"tessera-qbe -c": ["-c"], "tessera-qbe -O0 -c": ["-O0", "-c"], "tessera-qbe, as": [], PEER: []}
+FLAGS: dict[str, list[str]] = {
+    "tessera-qbe -c": ["-c"], "tessera-qbe -O0 -c": ["-O0", "-c"], "tessera-qbe, as": [], PEER: []}
 
 
 def make_il(cproc: Path, program: Program, sources: Path, folder: Path) -> list[Path]:

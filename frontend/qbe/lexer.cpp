@@ -46,10 +46,10 @@ std::string_view spelling(TokenKind kind) {
 Words::Words(Diagnostics& diagnostics) : diagnostics_(diagnostics) {
   for (const Operation& known : operations) names.intern(known.name);
   keywords.assign(operations.size(), operation);
-  for (std::uint8_t kind = 0; kind < index(operation); ++kind) {
+  for (std::uint32_t kind = 0; kind < index(operation); ++kind) {
     const Name name = names.intern(spellings[kind]);
     keywords.resize(names.size());
-    keywords[name] = TokenKind{kind};
+    keywords[name] = static_cast<TokenKind>(kind);
   }
 }
 

@@ -81,8 +81,9 @@ class Sections(ToolTestCase):
             with self.subTest(machine=machine, stage=stage):
                 cc = ["compile", f"--target={machine}", level]
                 self.tessera(*cc, stage, "main.c")
-                for name, own in [("early", []), ("late", []), ("linked", ["-Dexported=own"])]:
-                    self.tessera(*cc, stage, "-fPIC", f"-DNAME={name}", *own, "library.c", "-o", f"{name}.{suffix}")
+                for name, variable in [("early", "exported"), ("late", "exported"), ("linked", "own")]:
+                    self.tessera(*cc, stage, "-fPIC", f"-DNAME={name}", f"-Dexported={variable}", "library.c",
+                                 "-o", f"{name}.{suffix}")
                 for name in ["early", "late"]:
                     self.tessera(*cc, "-shared", f"{name}.{suffix}", "-o", f"{name}.so")
                 self.tessera(*cc, "-pthread", "-rdynamic", f"main.{suffix}", f"linked.{suffix}", "./early.so")
@@ -97,10 +98,10 @@ class Sections(ToolTestCase):
                 self.assertEqual(self.output_of(machine), "3 16\n")
 
     def test_what_is_refused(self) -> None:
-        for name, text, message, *flags in [
+        for name, text, message in [
             ("a.c", "_Thread_local int x; int *p = &x;", "not constant"),
-            ("a.c", "extern __thread int x; int f(void) { return x; }", "no rules for that", "--target=pcode"),
-            ("a.tir", 'tir 1\ndata @x section("s") = i8(1)', "no named sections", "--target=pcode"),
+            ("a.c", "extern __thread int x; int f(void) { return x; }", "no rules for that"),
+            ("a.tir", 'tir 1\ndata @x section("s") = i8(1)', "no named sections"),
             ("a.tir", "tir 1\nimport @x data thread_local\ndata @p = @x", "differs from thread to thread"),
             ("a.tir", "tir 1\nimport @f thread_local", "only data can be thread-local"),
             ("a.tir", 'tir 1\ndata @x section(".bss.x") = i8(1)', "holds only zeros"),
@@ -108,7 +109,9 @@ class Sections(ToolTestCase):
             ("a.tir", 'tir 1\ndata @x section("a\\"b") = i8(1)', "cannot hold a quote"),
         ]:
             with self.subTest(text=text):
-                self.assertIn(message, self.tessera("compile", "-c", *flags, self.write(name, text), status=1).stderr)
+                target = "pcode" if message.startswith("no ") else "x86_64"
+                done = self.tessera("compile", "-c", f"--target={target}", self.write(name, text), status=1)
+                self.assertIn(message, done.stderr)
 
 
 if __name__ == "__main__":
