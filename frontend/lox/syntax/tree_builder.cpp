@@ -54,8 +54,8 @@ void TreeBuilder::advance() {
   if ((++next_)->fault_line != 0) report(next_->fault_message());
 }
 
-void TreeBuilder::report(std::string message) {
-  if (!std::exchange(is_recovering_, true)) errors_ += std::move(message);
+void TreeBuilder::report(std::string_view message) {
+  if (!std::exchange(is_recovering_, true)) errors_ += message;
 }
 
 void TreeBuilder::report(const Token& token, std::string_view message) {

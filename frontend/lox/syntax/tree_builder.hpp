@@ -47,7 +47,7 @@ class TreeBuilder {
   };
 
   Function& function() { return *functions_.back().function; }
-  void report(std::string message);
+  void report(std::string_view message);
   [[noreturn]] void give_up(std::string_view message);
 
   Function& push_function();

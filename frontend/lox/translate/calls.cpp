@@ -178,8 +178,8 @@ Operand Translation::call_method(const Node& call) {
   const Property& property = image().program().properties.at(name);
   const Value receiver = boxed(object);
   const bool has_one_meaning = !property.is_field && property.methods.size() == 1;
-  const bool is_own = call[0][0].variable && call[0][0].variable == function().receiver;
-  if (has_one_meaning && is_own && suits(known_method(function().method_of, name).value_or(nullptr), call)) {
+  const bool is_own = call[0][0].variable && call[0][0].variable == routine().receiver;
+  if (has_one_meaning && is_own && suits(known_method(routine().method_of, name).value_or(nullptr), call)) {
     release(roots);
     return call_known(*property.methods[0], receiver, arguments);
   }

@@ -106,7 +106,7 @@ class Emitter : public ir::Builder {
   void limit_unsaved_roots();
 
   Image& image() { return image_; }
-  const Function& function() const { return function_; }
+  const Function& routine() const { return function_; }
 
  private:
   struct Root {

@@ -4,21 +4,21 @@
 namespace tessera::lox {
 
 void Translation::run() {
-  if (function().is_script()) {
+  if (routine().is_script()) {
     define(*image().program().clock,
            {call_runtime("start", {address(image().in_program(0))}), Form::permanent});
-    execute_block(*function().body);
+    execute_block(*routine().body);
     ret(call_runtime("finish", {}, module().layout.c_int));
   } else {
     receive_parameters();
-    for (const Node* statement : function().body->children) execute(*statement);
-    if (is_open() && function().body->falls_through) give({word(lox_nil), Form::permanent});
+    for (const Node* statement : routine().body->children) execute(*statement);
+    if (is_open() && routine().body->falls_through) give({word(lox_nil), Form::permanent});
   }
   end();
 }
 
 void Translation::receive_parameters() {
-  const Function& self = function();
+  const Function& self = routine();
   unsigned position = self.is_sealed && !self.has_environment() ? 1 : 2;
   if (self.has_environment()) {
     const Address owner = image().in_program(offsetof(LoxProgram, owner));
@@ -99,8 +99,8 @@ void Translation::execute_loop(const Node& node) {
 }
 
 void Translation::give(Operand result) {
-  if (function().is_initialiser) result = read(*function().receiver);
-  ret(function().is_sealed && function().gives_number ? unboxed(result) : boxed(result));
+  if (routine().is_initialiser) result = read(*routine().receiver);
+  ret(routine().is_sealed && routine().gives_number ? unboxed(result) : boxed(result));
 }
 
 // Closures and classes. The variable is set before the captures are taken, since it may be one of them.
@@ -182,7 +182,7 @@ void Translation::define(const Variable& variable, Operand value) {
 }
 
 Operand Translation::content_of(const Variable& variable) {
-  const Function& self = function();
+  const Function& self = routine();
   if (variable.owner != &self) {
     const Captures& captures = self.method_of ? self.method_of->captures : self.own_captures;
     const std::size_t start = self.method_of ? sizeof(LoxClass) : sizeof(LoxClosure);
