@@ -34,7 +34,7 @@ std::string compile(ir::Module module, const Target& target, const CompileOption
                                                        : codegen::make_assembly_writer(target, module);
   codegen::BackEnd(target, module,
                    {options.matcher, options.for_shared_library, options.time_report, options.observer,
-                    options.runs_peephole, options.aligns_loops})
+                    options.runs_peephole, options.aligns_loops, options.checks_allocation})
       .write_module(*writer);
   const PhaseTimer timer(options.time_report, "emit");
   return writer->finish();

@@ -35,6 +35,7 @@ struct CompileOptions {
   /// These two are for functions that the optimiser has seen.
   bool runs_peephole = true;
   bool aligns_loops = true;
+  bool checks_allocation = false;
 };
 
 /// The contents of an ELF object or of an assembly file. `module` passes `verify`. Throws `InputError` if it

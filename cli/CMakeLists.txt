@@ -5,7 +5,8 @@ add_subdirectory(explain)
 add_subdirectory(target_test)
 
 tessera_component(driver
-  SOURCES compile.cpp link.cpp options.cpp program.cpp sources.cpp support_objects.cpp target_tools.cpp tools.cpp
+  SOURCES compile.cpp dependencies.cpp faults.cpp features.cpp file_kinds.cpp gcc_words.cpp
+          link.cpp options.cpp program.cpp sources.cpp support_objects.cpp target_tools.cpp tools.cpp
           translator.cpp
   USES tessera_api tessera_c tessera_ir_text tessera_lox tessera_pascal tessera_qbe Boost::program_options)
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_VERSION="${PROJECT_VERSION}")

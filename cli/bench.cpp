@@ -23,11 +23,11 @@ std::vector<ir::Module> translate_all(const Words& words,
                                       const std::shared_ptr<const DescribedTarget>& described) {
   Options options =
       *parse_options(words, Driver::compile, [&](const std::string&) { return target_of(described); });
-  options.silences_warnings = true;
+  options.warnings.is_silent = true;
   Translator translator(options);
   std::vector<ir::Module> modules;
   for_each_file(options, [&](const std::string& path) {
-    if (!is_source(kind_of(path))) throw UsageError("'" + path + "' is not a source file");
+    if (!is_source(kind_by_extension(path))) throw UsageError("'" + path + "' is not a source file");
     modules.push_back(translator.to_module(path));
   });
   return modules;

@@ -37,7 +37,7 @@ Subjects subjects_of_file(const ToolOptions& given, const std::shared_ptr<const 
     const bool names_function = !files.empty() && !function && input.text.find('.') == std::string::npos;
     if (input.is_file) (names_function ? function.emplace() : files.emplace_back()) = input.text;
   }
-  if (files.size() != 1 || !is_source(kind_of(files[0])))
+  if (files.size() != 1 || !is_source(kind_by_extension(files[0])))
     throw UsageError("explain takes one source file, or one tree");
   return subjects_of(Translator(options).to_module(files[0]), function, *described);
 }

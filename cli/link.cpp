@@ -21,6 +21,19 @@ bool needs(const LanguageRuntime& runtime, const Options& options, const std::ve
          std::ranges::any_of(options.inputs, is_compiled_user);
 }
 
+/// A tool that is interrupted may leave half a file.
+void make_with_tool(const Words& command, const std::string& output) {
+  const HeldInterrupts held;
+  try {
+    run_tool(command);
+  } catch (const InputError&) {
+    std::error_code ignored;
+    if (is_regular_file(std::filesystem::symlink_status(output, ignored)))
+      std::filesystem::remove(output, ignored);
+    throw;
+  }
+}
+
 }  // namespace
 
 std::string object_of(ir::Module module, const Target& target, CompileOptions options) {
@@ -35,12 +48,22 @@ std::string object_of(ir::Module module, const Target& target, CompileOptions op
   return read_file(folder.path_of("module.o"));
 }
 
-std::vector<std::string> compile_sources(const Options& options, Translator& translator) {
-  std::vector<std::string> objects;
-  for_each_file(options, [&](const std::string& path) {
-    if (is_source(kind_of(path))) objects.push_back(translator.make(Product::object, path));
-  });
-  return objects;
+void assemble(const Options& options, const std::string& input, const std::string& output) {
+  Words command = assembler_command(*options.target, input, output);
+  Words flags = options.assembler_flags;
+  const FileKind kind = options.kind_of(input);
+  if (options.kinds.contains(input)) flags.insert(flags.end(), {"-x", language_of(kind)});
+  if (kind == FileKind::assembly_with_macros) {
+    const c::PreprocessOptions& own = options.c.preprocess;
+    for (const c::MacroOption& macro : own.macros)
+      flags.push_back((macro.undefines ? "-U" : "-D") + macro.text);
+    for (const std::string& folder : own.quote_folders) flags.push_back("-iquote" + folder);
+    for (const std::string& folder : own.include_folders) flags.push_back("-I" + folder);
+    for (const std::string& folder : own.system_folders) flags.push_back("-isystem" + folder);
+    for (const std::string& file : own.forced_includes) flags.push_back("-include" + file);
+  }
+  command.insert(command.begin() + 1, flags.begin(), flags.end());
+  make_with_tool(command, output);
 }
 
 void link(const Options& options, const std::vector<std::string>& objects, const std::string& output,
@@ -54,10 +77,10 @@ void link(const Options& options, const std::vector<std::string>& objects, const
     // The linker's messages name an object, so it is named after its source.
     const std::string stem = std::filesystem::path(input.text).stem();
     const std::string object = folder.path_of(fmt::format("{}-{}.o", inputs.size(), stem));
-    if (input.is_file && is_source(kind_of(input.text))) {
+    if (input.is_file && is_source(options.kind_of(input.text))) {
       write_file(inputs.emplace_back(object), objects[count++]);
-    } else if (input.is_file && kind_of(input.text) == FileKind::assembly && !target.assembler.empty()) {
-      run_tool(assembler_command(target, input.text, inputs.emplace_back(object)));
+    } else if (input.is_file && is_assembly(options.kind_of(input.text))) {
+      assemble(options, input.text, inputs.emplace_back(object));
     } else {
       inputs.push_back(input.text);
     }
@@ -67,7 +90,7 @@ void link(const Options& options, const std::vector<std::string>& objects, const
     inputs.push_back(runtime.make_object(target, folder));
     inputs.emplace_back("-lm");
   }
-  run_tool(linker_command(target, inputs, output));
+  make_with_tool(linker_command(target, inputs, output), output);
 }
 
 }  // namespace tessera::cli

@@ -10,8 +10,7 @@ namespace tessera::cli {
 /// A target without encodings goes through its assembler.
 std::string object_of(ir::Module module, const Target& target, CompileOptions options);
 
-/// The object of each input that is a source file.
-std::vector<std::string> compile_sources(const Options& options, Translator& translator);
+void assemble(const Options& options, const std::string& input, const std::string& output);
 
 /// Links the inputs in their order, with `objects` in the places of the source files.
 void link(const Options& options, const std::vector<std::string>& objects, const std::string& output,

@@ -11,6 +11,11 @@
 #include <span>
 #include <sstream>
 
+#include "cli/faults.hpp"
+#include "cli/features.hpp"
+#include "cli/gcc_words.hpp"
+#include "cli/tools.hpp"
+
 namespace tessera::cli {
 namespace {
 
@@ -37,6 +42,11 @@ c::Standard standard_named(const std::string& name) {
                               {"c11", {2011, false}},
                               {"c17", {2017, false}},
                               {"c18", {2017, false}},
+                              {"iso9899:1990", {1989, false}},
+                              {"iso9899:1999", {1999, false}},
+                              {"iso9899:2011", {2011, false}},
+                              {"c1x", {2011, false}},
+                              {"gnu1x", {2011, true}},
                               {"gnu89", {1989, true}},
                               {"gnu90", {1989, true}},
                               {"gnu99", {1999, true}},
@@ -69,77 +79,27 @@ void disable_pass(Options& options, const std::string& name) {
   }
 }
 
-/// The starts of the `-f` and `-m` flags that only permit something, or ask for what Tessera does anyway.
-constexpr auto harmless_flags = std::to_array<std::string_view>({
-    "-fPIE",
-    "-fpie",
-    "-fno-PIE",
-    "-fno-pie",
-    "-fno-PIC",
-    "-fno-pic",
-    "-fno-plt",
-    "-fstrict-",
-    "-fno-strict-",
-    "-fno-common",
-    "-fomit-frame-pointer",
-    "-fno-omit-frame-pointer",
-    "-fbuiltin",
-    "-finline",
-    "-fno-inline",
-    "-funroll-",
-    "-fno-unroll-",
-    "-fno-stack-protector",
-    "-fno-unwind-tables",
-    "-fno-asynchronous-unwind-tables",
-    "-fno-exceptions",
-    "-fno-lto",
-    "-ffunction-sections",
-    "-fdata-sections",
-    "-ffast-math",
-    "-fno-fast-math",
-    "-fno-math-errno",
-    "-ffp-contract=",
-    "-fno-delete-null-pointer-checks",
-    "-fdiagnostics-",
-    "-fno-diagnostics-",
-    "-fmessage-length=",
-    "-fmax-errors=",
-    "-fvisibility=default",
-    "-march=",
-    "-mtune=",
-    "-mcpu=",
-});
-
-void apply_feature(Options& options, const std::string& flag) {
-  const auto starts_flag = [&](std::string_view start) { return flag.starts_with(start); };
-  const ir::DataLayout& layout = options.target->info.layout;
-  const bool is_the_case = flag == fmt::format("-m{}", ir::bit_width(layout.pointer)) ||
-                           flag == (layout.char_is_signed ? "-fsigned-char" : "-funsigned-char");
-  if (flag == "-fPIC" || flag == "-fpic") {
-    options.back_end.for_shared_library = true;
-  } else if (flag.starts_with("-fno-builtin") || flag == "-ffreestanding") {
-    options.optimiser.knows_c_library = false;
-  } else if (flag == "-fwrapv" || flag == "-fno-strict-overflow") {
-    options.c.wraps_signed = true;
-  } else if (flag == "-fchecks" || flag == "-fno-checks") {
-    options.pascal.checks = flag == "-fchecks";
-  } else if (flag == "-fsyntax-only") {
-    options.product = std::min(options.product, Product::nothing);
-  } else if (!is_the_case && std::none_of(harmless_flags.begin(), harmless_flags.end(), starts_flag)) {
-    throw UsageError(fmt::format("'{}' is not supported", flag));
-  }
-}
-
 void add_linker_flag(Options& options, std::string flag) {
   options.inputs.push_back({std::move(flag), false});
 }
 
 /// `-W` starts the warning flags, and also those that are handed to other tools.
 void apply_w_flag(Options& options, const std::string& value) {
-  if (value.starts_with("p,")) {
-    throw UsageError("'-Wp,' is not supported; give the preprocessor's flags directly");
+  WarningOptions& warnings = options.warnings;
+  const std::string name = value.substr(value.find('=') + 1);
+  if (value.starts_with("l,")) {
+    add_linker_flag(options, "-W" + value);
+  } else if (value.starts_with("a,")) {
+    options.assembler_flags.push_back("-W" + value);
+  } else if (value == "error" || value == "no-error") {
+    warnings.others = value == "error" ? WarningOptions::error : WarningOptions::shown;
+  } else if (value.starts_with("error=") || value.starts_with("no-error=")) {
+    warnings.by_name[name] = value.starts_with("no-") ? WarningOptions::shown : WarningOptions::error;
+  } else if (value == "error-implicit-function-declaration") {
+    warnings.by_name["implicit-function-declaration"] = WarningOptions::error;
+  } else if (value.starts_with("no-")) {
+    warnings.by_name[value.substr(std::string_view("no-").size())] = WarningOptions::silenced;
   }
-  if (value.starts_with("l,") || value.starts_with("a,")) add_linker_flag(options, "-W" + value);
 }
 
 using Value = const std::string&;
@@ -161,11 +121,27 @@ void stop_at(Options& options, Value) {
 
 void ignore(Options&, Value) {}
 
+template <bool lists_system_headers, bool stops>
+void ask_for_dependencies(Options& options, Value) {
+  options.dependencies.is_wanted = true;
+  options.dependencies.lists_system_headers = lists_system_headers;
+  if (stops) options.product = Product::dependencies;
+}
+
 constexpr auto common_flags = std::to_array<Flag>({
     {",I", "FOLDER", "search FOLDER for headers",
      [](Options& options, Value folder) { options.c.preprocess.include_folders.push_back(folder); }},
     {"isystem", "FOLDER", "the same, after the -I folders",
      [](Options& options, Value folder) { options.c.preprocess.system_folders.push_back(folder); }},
+    {"iquote", "FOLDER", "the same, before them and only for names in quotes",
+     [](Options& options, Value folder) { options.c.preprocess.quote_folders.push_back(folder); }},
+    {"idirafter", "FOLDER", "the same, after the system's folders",
+     [](Options& options, Value folder) { options.c.preprocess.last_folders.push_back(folder); }},
+    {"nostdinc", nullptr, "search no folder that is not named",
+     [](Options& options, Value) { options.c.preprocess.searches_target_folders = false; }},
+    {",x", "LANGUAGE",
+     "that of the files that follow, such as c or pascal; none goes back to their extensions",
+     [](Options& options, Value language) { options.next_kind = kind_named(language); }},
     {"include", "FILE", "include FILE before the source",
      [](Options& options, Value file) { options.c.preprocess.forced_includes.push_back(file); }},
     {",D", "NAME[=BODY]", "define a macro",
@@ -196,8 +172,9 @@ constexpr auto common_flags = std::to_array<Flag>({
     {"disable-pass", "PASS", "leave out the optimiser's pass, 'peephole' or 'align-loops'", disable_pass},
     {",g", "[LEVEL]", "record source positions in the IR; objects get no debug information",
      [](Options& options, Value level) { options.c.records_positions = level != "0"; }},
-    {",w", nullptr, "print no warnings", [](Options& options, Value) { options.silences_warnings = true; }},
-    {",W", "FLAG", "-Wl,... goes to the linker; warning flags have no effect", apply_w_flag},
+    {",w", nullptr, "print no warnings", [](Options& options, Value) { options.warnings.is_silent = true; }},
+    {",W", "FLAG", "-Wl,... goes to the linker; -Werror, -Werror=NAME and -Wno-NAME are as in gcc",
+     apply_w_flag},
     {",f", "FEATURE", "-fPIC, -fsyntax-only, -fno-checks (Pascal), and those that change no meaning",
      [](Options& options, Value name) { apply_feature(options, "-f" + name); }},
     {",m", "FEATURE", "those that change no meaning",
@@ -206,8 +183,8 @@ constexpr auto common_flags = std::to_array<Flag>({
      ignore},
     {"matcher", "KIND", "tables (the default) or dp, which select the same code, or the greedy munch",
      [](Options& options, Value name) { options.back_end.matcher = matcher_named(name); }},
-    {"verify", nullptr, "check the IR after the front end and after each pass",
-     [](Options& options, Value) { options.verifies = true; }},
+    {"verify", nullptr, "check the IR after the front end and after each pass, and the register allocation",
+     [](Options& options, Value) { options.verifies = options.back_end.checks_allocation = true; }},
     {"time-report", nullptr, "print the time of each phase",
      [](Options& options, Value) { options.reports_time = true; }},
     {"help", nullptr, "print this text", ignore},
@@ -222,6 +199,22 @@ constexpr auto compile_flags = std::to_array<Flag>({
     {",E", nullptr, "print the preprocessed text", stop_at<Product::preprocessed>},
     {",P", nullptr, "leave line markers out of that text",
      [](Options& options, Value) { options.c.with_line_markers = false; }},
+    {"M", nullptr, "print a rule for make, with the headers that are read", ask_for_dependencies<true, true>},
+    {"MM", nullptr, "the same, without the system's", ask_for_dependencies<false, true>},
+    {"MD", nullptr, "write such a rule to a .d file, and go on", ask_for_dependencies<true, false>},
+    {"MMD", nullptr, "the same, without the system's headers", ask_for_dependencies<false, false>},
+    {"MF", "FILE", "write the rule to FILE",
+     [](Options& options, Value file) { options.dependencies.file = file; }},
+    {"MT", "TARGET", "the rule's target",
+     [](Options& options, Value target) { options.dependencies.targets.push_back(target); }},
+    {"MQ", "TARGET", "the same, quoted for make",
+     [](Options& options, Value target) { options.dependencies.targets.push_back(quoted_for_make(target)); }},
+    {"MP", nullptr, "add an empty rule for each header",
+     [](Options& options, Value) { options.dependencies.adds_phony_rules = true; }},
+    {"dumpmachine", nullptr, "print the target's triple", ignore},
+    {"dumpversion", nullptr, "print the version of gcc that Tessera passes for", ignore},
+    {",v", nullptr, "print the version, and have the linker show its work",
+     [](Options& options, Value) { add_linker_flag(options, "-v"); }},
     {"emit", "STAGE", "print the tokens, the tree or the ir",
      [](Options& options, Value stage) {
        const auto product = choose<Product>(
@@ -238,18 +231,20 @@ constexpr auto run_flags = std::to_array<Flag>({
 });
 
 constexpr const char* linker_key = "linker-flag";
+/// A question about the linker and its folders.
+constexpr const char* query_key = "linker-query";
 
 /// The forms of gcc's that the library's own styles do not cover.
 std::pair<std::string, std::string> parse_gcc_form(const std::string& word) {
-  constexpr std::array for_linker{
-      "-shared",   "-static", "-static-libgcc", "-pie",          "-no-pie",
-      "-rdynamic", "-s",      "-nostdlib",      "-nostartfiles", "-nodefaultlibs"};
+  constexpr std::array for_linker{"-shared", "-static",   "-static-libgcc", "-pie",
+                                  "-no-pie", "-r",        "-static-pie",    "-rdynamic",
+                                  "-s",      "-nostdlib", "-nostartfiles",  "-nodefaultlibs"};
   if (std::find(for_linker.begin(), for_linker.end(), word) != for_linker.end()) return {linker_key, word};
   if (word == "-W" || word == "-pedantic" || word == "-pedantic-errors" || word == "-pipe") {
     return {"-W", "all"};
   }
   if (word == "-O" || word == "-g") return {word, "1"};
-  if (word.starts_with("-isystem/")) return {"isystem", word.substr(word.find('/'))};
+  if (word.starts_with("-print-") && !word.starts_with("-print-after")) return {query_key, word};
   return {};
 }
 
@@ -268,9 +263,9 @@ std::vector<po::option> split_into_options(const Words& arguments, const po::opt
   constexpr int gcc_style =
       (style::unix_style & ~(style::allow_guessing | style::allow_sticky)) | style::allow_long_disguise;
   po::options_description all;
-  all.add(visible).add_options()(linker_key, po::value<std::string>());
+  all.add(visible).add_options()(linker_key, po::value<std::string>())(query_key, po::value<std::string>());
   try {
-    return po::command_line_parser(arguments)
+    return po::command_line_parser(plain_words(arguments))
         .options(all)
         .style(gcc_style)
         .extra_parser(parse_gcc_form)
@@ -300,8 +295,24 @@ std::string own_headers() {
   return installation() / "lib/tessera/include";
 }
 
+/// Build systems ask these before they compile.
+bool answers_query(const std::vector<po::option>& given, const Target& target) {
+  const bool has_files = std::ranges::count(given, "", &po::option::string_key) > 0;
+  for (const po::option& option : given) {
+    if (option.string_key == query_key && !target.info.linker.empty())
+      become(target.info.linker[0], {target.info.linker[0], option.value.front()});
+    if (option.string_key == "dumpmachine")
+      print((target.info.triple.empty() ? target.info.name : target.info.triple) + '\n');
+    if (option.string_key == "dumpversion") print("4.2.1\n");
+    if (option.string_key == "-v") print_to_error_stream(version_line());
+    if (option.string_key.starts_with("dump") || option.string_key == query_key) return true;
+  }
+  return !has_files && std::ranges::count(given, "-v", &po::option::string_key) > 0;
+}
+
 void apply(const po::option& given, std::span<const Flag> flags, Options& options) {
   const std::string value = given.value.empty() ? "" : given.value.front();
+  if (given.string_key.empty() && options.next_kind) options.kinds[value] = *options.next_kind;
   if (given.string_key.empty() || given.string_key == linker_key) {
     return options.inputs.push_back({value, given.string_key.empty()});
   }
@@ -375,12 +386,18 @@ std::optional<Options> parse_options(const Words& arguments, Driver driver, cons
     if (option.string_key.empty() && option.value.front().ends_with(".pcode")) target = "pcode";
   }
   Options options{.target = open_target(target)};
+  if (answers_query(given, *options.target)) return std::nullopt;
   const bool interprets = std::ranges::count(given, "interpret", &po::option::string_key) > 0;
   if (driver == Driver::run && !interprets) options.optimiser.level = opt::Level::full;
   for (const po::option& option : given) apply(option, flags, options);
   if (options.optimiser.level < opt::Level::full) options.back_end.aligns_loops = false;
   options.c.keeps_hints = options.optimiser.level != opt::Level::none;
-  options.c.preprocess.system_folders.push_back(own_headers());
+  if (options.c.preprocess.searches_target_folders)
+    options.c.preprocess.system_folders.push_back(own_headers());
+  if (options.product <= Product::preprocessed) options.kinds.try_emplace("-", FileKind::c);
+  if (std::ranges::count(options.inputs, "-shared", &Input::text) > 0)
+    options.back_end.for_shared_library = true;
+  if (options.reports_time) progress().start_timing();
   if (std::none_of(options.inputs.begin(), options.inputs.end(),
                    [](const Input& input) { return input.is_file; })) {
     throw UsageError("no input file is given");

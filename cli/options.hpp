@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "api/compile.hpp"
+#include "cli/dependencies.hpp"
+#include "cli/file_kinds.hpp"
 #include "cli/program.hpp"
 #include "frontend/c/c.hpp"
 #include "frontend/pascal/pascal.hpp"
@@ -15,7 +17,7 @@
 namespace tessera::cli {
 
 /// What to make of each source file. If the flags ask for several, the first of these wins.
-enum class Product { preprocessed, tokens, tree, ir, nothing, assembly, object, executable };
+enum class Product { dependencies, preprocessed, tokens, tree, ir, nothing, assembly, object, executable };
 
 /// A file, or a flag such as `-lm` whose place among the files matters to the linker.
 struct Input {
@@ -32,11 +34,21 @@ struct Options {
   pascal::Options pascal{};
   opt::Options optimiser{.level = opt::Level::none};
   CompileOptions back_end{};
-  bool silences_warnings = false;
+  WarningOptions warnings{};
+  DependencyOptions dependencies{};
+  /// For the tool that assembles.
+  Words assembler_flags{};
+  /// What `-x` says of the files that follow it, and of those before.
+  std::optional<FileKind> next_kind{};
+  std::map<std::string, FileKind> kinds{};
   bool verifies = false;
   bool reports_time = false;
   bool interprets = false;
   bool traces = false;
+
+  FileKind kind_of(const std::string& path) const {
+    return kinds.contains(path) ? kinds.at(path) : kind_by_extension(path);
+  }
 };
 
 enum class Driver { compile, run };

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/faults.hpp"
 #include "frontend/lox/lox.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -33,6 +34,7 @@ void prepare_heap() {
 
 int run_program(const char* name, Command command, int count, char** words) {
   prepare_heap();
+  catch_crashes(name);
   const auto report = [&](const char* severity, const char* message, ExitStatus status) {
     std::fflush(stdout);
     std::fprintf(stderr, "%s: %s: %s\n", name, severity, message);
@@ -55,12 +57,16 @@ int run_program(const char* name, Command command, int count, char** words) {
   } catch (const boost::program_options::error& error) {
     return report("error", error.what(), wrong_call);
   } catch (const std::exception& fault) {
-    return report("internal error", fault.what(), internal_fault);
+    return report("internal error", (place_of_fault() + fault.what()).c_str(), internal_fault);
   }
 }
 
+std::string version_line() {
+  return "tessera " TESSERA_VERSION "\n";
+}
+
 void print_version() {
-  print("tessera " TESSERA_VERSION "\n");
+  print(version_line());
 }
 
 void print(std::string_view text) {

@@ -29,6 +29,7 @@ int bench_command(const Words& arguments);
 /// Runs the command and reports what it throws. `name` is the program's.
 int run_program(const char* name, Command command, int count, char** words);
 
+std::string version_line();
 void print_version();
 void print(std::string_view text);
 void print_to_error_stream(std::string_view text);

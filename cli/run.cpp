@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cli/faults.hpp"
 #include "cli/link.hpp"
 #include "cli/run_in_process.hpp"
 #include "cli/support_objects.hpp"
@@ -18,7 +19,7 @@ namespace {
 ir::Libraries libraries_of(const Options& options) {
   ir::Libraries libraries;
   for (const Input& input : options.inputs) {
-    if (input.is_file && !is_source(kind_of(input.text))) {
+    if (input.is_file && !is_source(options.kind_of(input.text))) {
       throw UsageError(fmt::format("'{}' cannot be interpreted: it is no source file", input.text));
     }
     if (!input.is_file && input.text.starts_with("-l")) libraries.names.push_back(input.text.substr(2));
@@ -44,6 +45,7 @@ void add_runtimes(std::vector<ir::Module>& modules, const Target& target, opt::L
 
   // It is never destroyed, since the C library may use the program's memory until the process ends.
   auto& interpreter = *new ir::Interpreter(std::move(modules), libraries);
+  leave_crashes();
   std::exit(interpreter.run_main(arguments));
 }
 
@@ -52,7 +54,7 @@ int build(const Options& options, const Words& arguments) {
   Translator translator(options);
   std::vector<ir::Module> modules;
   for_each_file(options, [&](const std::string& path) {
-    if (is_source(kind_of(path))) modules.push_back(translator.to_module(path));
+    if (is_source(options.kind_of(path))) modules.push_back(translator.to_module(path));
   });
   const bool uses_jit = suits_jit(options) && std::ranges::none_of(modules, needs_linker);
   if (uses_jit) add_runtimes(modules, *options.target, opt::Level::full);

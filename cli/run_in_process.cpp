@@ -9,14 +9,15 @@
 #include <cstring>
 
 #include "api/jit/loader.hpp"
-#include "cli/translator.hpp"
+#include "cli/faults.hpp"
 
 namespace tessera::cli {
 
 bool suits_jit(const Options& options) {
   constexpr std::array parts_of_c{"-lm", "-lc", "-ldl", "-lpthread", "-pthread"};
   const auto suits = [&](const Input& input) {
-    return input.is_file ? is_source(kind_of(input.text)) : std::ranges::count(parts_of_c, input.text) > 0;
+    return input.is_file ? is_source(options.kind_of(input.text))
+                         : std::ranges::count(parts_of_c, input.text) > 0;
   };
   // A debugger knows only the code that comes from a file.
   return api::is_host(*options.target) && options.target->info.runner.empty() &&
@@ -53,6 +54,7 @@ void run_in_process(std::span<const std::string> objects, const Words& arguments
   words.push_back(nullptr);
   program_invocation_name = words[0];
   program_invocation_short_name = basename(words[0]);
+  leave_crashes();
   errno = 0;
   std::exit(reinterpret_cast<int (*)(int, char**, char**)>(*main)(arguments.size(), words.data(), environ));
 }

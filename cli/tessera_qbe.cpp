@@ -4,6 +4,7 @@
 #include <boost/program_options.hpp>
 #include <sstream>
 
+#include "cli/faults.hpp"
 #include "cli/options.hpp"
 #include "cli/sources.hpp"
 #include "frontend/qbe/qbe.hpp"
@@ -89,8 +90,8 @@ int qbe_command(const Words& arguments) {
   const opt::Level level = level_named(levels.back());
   for (const std::string& path : paths) refuse_to_overwrite(path, output);
 
-  TimeReport times;
-  TimeReport* const time_report = given.contains("time-report") ? &times : nullptr;
+  TimeReport* const time_report = &progress();
+  if (given.contains("time-report")) time_report->start_timing();
   ir::Module module = read(paths, *target, time_report);
   optimise(module, *target,
            {.level = level,
@@ -102,7 +103,7 @@ int qbe_command(const Words& arguments) {
                               .for_shared_library = is_shared,
                               .time_report = time_report,
                               .aligns_loops = level >= opt::Level::full}));
-  if (time_report != nullptr) print_to_error_stream(times.text());
+  if (given.contains("time-report")) print_to_error_stream(time_report->text());
   return success;
 }
 

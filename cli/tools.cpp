@@ -22,7 +22,6 @@
 namespace tessera::cli {
 namespace {
 
-constexpr std::array interrupt_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 constexpr std::size_t output_limit = 32 << 20;
 
 std::vector<char*> c_strings(const Words& words) {
@@ -52,13 +51,6 @@ pid_t start(const Words& command, const posix_spawn_file_actions_t* redirections
   posix_spawnattr_destroy(&attributes);
   if (cause != 0) throw MissingTool(command[0], cause);
   return child;
-}
-
-bool is_interrupted() {
-  sigset_t pending;
-  sigpending(&pending);
-  return std::ranges::any_of(interrupt_signals,
-                             [&](int signal) { return sigismember(&pending, signal) == 1; });
 }
 
 /// A child whose output and errors go to pipes.
@@ -126,17 +118,11 @@ TemporaryFolder::TemporaryFolder() {
     throw InputError(fmt::format("cannot make a temporary folder in '{}': {}", parent, std::strerror(errno)));
   }
   path_ = path;
-
-  sigset_t interrupts;
-  sigemptyset(&interrupts);
-  for (const int signal : interrupt_signals) sigaddset(&interrupts, signal);
-  pthread_sigmask(SIG_BLOCK, &interrupts, &outer_mask_);
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
-  pthread_sigmask(SIG_SETMASK, &outer_mask_, nullptr);
 }
 
 void run_tool(const Words& command) {
@@ -154,7 +140,7 @@ Finished run_captured(const Words& command, std::chrono::seconds timeout) {
   Finished finished;
   while (finished.failure.empty()) {
     const std::optional<int> status = child.attend(finished);
-    if (is_interrupted()) throw InputError("interrupted");
+    if (HeldInterrupts::is_pending()) throw InputError("interrupted");
     if (status) return {std::move(finished.output), std::move(finished.errors), failure_of(*status)};
     if (finished.output.size() + finished.errors.size() > output_limit)
       finished.failure = "prints without end";

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <chrono>
-#include <csignal>
 #include <filesystem>
 
 #include "cli/program.hpp"
 #include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace tessera::cli {
 
@@ -27,8 +27,8 @@ class TemporaryFolder {
   std::string path_of(std::string_view name) const { return path_ / name; }
 
  private:
+  HeldInterrupts held_;
   std::filesystem::path path_;
-  sigset_t outer_mask_;
 };
 
 /// Throws `InputError` if the tool cannot be started or fails.

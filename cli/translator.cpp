@@ -1,10 +1,11 @@
 #include "cli/translator.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
-#include <boost/algorithm/string/predicate.hpp>
 
+#include "cli/faults.hpp"
 #include "cli/link.hpp"
 #include "cli/sources.hpp"
 #include "cli/target_tools.hpp"
@@ -14,33 +15,6 @@
 #include "ir/verify.hpp"
 
 namespace tessera::cli {
-
-FileKind kind_of(const std::string& path) {
-  constexpr auto kinds = std::to_array<std::pair<std::string_view, FileKind>>({
-      {".c", FileKind::c},
-      {".i", FileKind::preprocessed_c},
-      {".pas", FileKind::pascal},
-      {".lox", FileKind::lox},
-      {".ssa", FileKind::qbe},
-      {".tir", FileKind::ir},
-      {".s", FileKind::assembly},
-      {".o", FileKind::linkable},
-      {".lo", FileKind::linkable},
-      {".a", FileKind::linkable},
-      {".so", FileKind::linkable},
-      {".pcode", FileKind::linkable},
-      {".h", FileKind::c},
-  });
-  for (const auto& [extension, kind] : kinds) {
-    if (boost::algorithm::iends_with(path, extension)) return kind;
-  }
-  const bool is_versioned_library = path.find(".so.") != path.npos;
-  if (is_versioned_library) return FileKind::linkable;
-  throw UsageError(
-      fmt::format("cannot tell the language of '{}': it is none of .c, .i, .pas, .lox, .ssa, .tir, .s, .o, "
-                  ".a, .so and .pcode",
-                  path));
-}
 
 void for_each_file(const Options& options, const std::function<void(const std::string& path)>& action) {
   bool has_failed = false;
@@ -61,12 +35,14 @@ auto Translator::with_unit(const std::string& path, Action action) {
   c::Options c_options = options_.c;
   c_options.preprocess.is_preprocessed = kind_of(path) == FileKind::preprocessed_c;
   c_options.time_report = time_report();
+  headers_.clear();
+  if (options_.dependencies.is_wanted) c_options.preprocess.inclusions = &headers_;
 
   Sources sources;
-  if (options_.silences_warnings) sources.diagnostics.silence_warnings();
+  sources.diagnostics.treat_warnings(options_.warnings);
   const auto load = [&]() -> const SourceFile& {
     const PhaseTimer timer(time_report(), "read");
-    return sources.files.load(path);
+    return path == "-" ? sources.files.add("<stdin>", read_standard_input()) : sources.files.load(path);
   };
   return action(c::Unit{load(), c_options, options_.target->info, sources.files, sources.diagnostics});
 }
@@ -125,20 +101,21 @@ std::string Translator::make(Product product, const std::string& path) {
     throw UsageError(fmt::format("'{}' is IR already, so it has no earlier stage to print", path));
   }
   if (product < Product::ir && kind_of(path) == FileKind::pascal) {
-    if (product == Product::preprocessed)
+    if (product <= Product::preprocessed)
       throw UsageError(fmt::format("'{}' is Pascal, which has no preprocessor", path));
     return with_pascal_unit(path, [&](const pascal::Unit& unit) {
       return product == Product::tokens ? token_listing(unit) : tree_listing(unit);
     });
   }
   if (product < Product::ir && kind_of(path) == FileKind::lox) {
-    if (product == Product::preprocessed)
+    if (product <= Product::preprocessed)
       throw UsageError(fmt::format("'{}' is Lox, which has no preprocessor", path));
     return with_unit(path, [&](const c::Unit& unit) {
       return product == Product::tokens ? lox::token_listing(unit.source) : lox::tree_listing(unit.source);
     });
   }
   switch (product) {
+    case Product::dependencies:
     case Product::preprocessed: return with_unit(path, c::preprocessed_text);
     case Product::tokens: return with_unit(path, c::token_listing);
     case Product::tree: return with_unit(path, c::tree_listing);
@@ -153,8 +130,12 @@ std::string Translator::make(Product product, const std::string& path) {
   return compile(to_module(path), *options_.target, back_end);
 }
 
+TimeReport* Translator::time_report() {
+  return gettid() == getpid() ? &progress() : nullptr;
+}
+
 void Translator::print_time_report() const {
-  if (options_.reports_time) print_to_error_stream(time_report_.text());
+  if (options_.reports_time) print_to_error_stream(progress().text());
 }
 
 }  // namespace tessera::cli

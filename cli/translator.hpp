@@ -7,15 +7,6 @@
 
 namespace tessera::cli {
 
-enum class FileKind { c, preprocessed_c, pascal, lox, qbe, ir, assembly, linkable };
-
-/// By the extension. Throws `UsageError` for one that is unknown.
-FileKind kind_of(const std::string& path);
-
-constexpr bool is_source(FileKind kind) {
-  return kind != FileKind::assembly && kind != FileKind::linkable;
-}
-
 /// Goes on after a faulty file, so that each gets its messages, and throws `ReportedError` at the end.
 void for_each_file(const Options& options, const std::function<void(const std::string& path)>& action);
 
@@ -29,11 +20,15 @@ class Translator {
   /// `product` is not an executable.
   std::string make(Product product, const std::string& path);
 
-  /// Null unless `--time-report` is given.
-  TimeReport* time_report() { return options_.reports_time ? &time_report_ : nullptr; }
+  /// The headers of the last file, if the options ask for dependencies.
+  const std::vector<c::Inclusion>& headers() const { return headers_; }
+
+  /// Null in other threads than the first, since the program has only one.
+  static TimeReport* time_report();
   void print_time_report() const;
 
  private:
+  FileKind kind_of(const std::string& path) const { return options_.kind_of(path); }
   ir::Module translate(const std::string& path);
   template <class Action>
   auto with_unit(const std::string& path, Action action);
@@ -41,7 +36,7 @@ class Translator {
   auto with_pascal_unit(const std::string& path, Action action);
 
   const Options& options_;
-  TimeReport time_report_;
+  std::vector<c::Inclusion> headers_;
 };
 
 }  // namespace tessera::cli

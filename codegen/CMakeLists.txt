@@ -4,7 +4,7 @@ tessera_component(codegen
           lower/block_graph.cpp lower/cutting.cpp lower/expansion.cpp lower/lowering.cpp lower/memory.cpp
           lower/rewriter.cpp lower/splitting.cpp lower/substitutes.cpp lower/switches.cpp
           select/coverage.cpp select/selector.cpp
-          allocate/global_allocator.cpp allocate/lifetimes.cpp allocate/live_range.cpp
+          allocate/allocation_checker.cpp allocate/global_allocator.cpp allocate/lifetimes.cpp allocate/live_range.cpp
           allocate/local_allocator.cpp allocate/pressure.cpp allocate/splitter.cpp
           peephole/jumps.cpp peephole/peephole.cpp
           emit/assembly_writer.cpp emit/elf.cpp emit/encoder.cpp emit/object_writer.cpp emit/printer.cpp

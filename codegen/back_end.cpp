@@ -14,6 +14,7 @@ BackEnd::BackEnd(const Target& target, ir::Module& module, const BackEndOptions&
       observer_(options.observer),
       runs_peephole_(options.runs_peephole),
       aligns_loops_(options.aligns_loops),
+      checks_allocation_(options.checks_allocation || std::getenv("TESSERA_CHECK_ALLOCATION") != nullptr),
       symbols_(module, options.for_shared_library),
       selector_(target, function_, options.matcher, options.observer) {
   if (module.layout != target.info.layout) {
@@ -26,15 +27,18 @@ void BackEnd::write_module(Writer& writer) {
     const auto located = [&](const std::exception& error) {
       return fmt::format("in function '{}': {}", module_.symbols[function.symbol].name, error.what());
     };
+    if (time_report_ != nullptr) time_report_->set_function(module_.symbols[function.symbol].name);
     try {
       compile(function, writer);
     } catch (const InputError& error) {
       throw InputError(located(error));
     } catch (const InternalError& error) {
+      if (time_report_ != nullptr) throw;
       throw InternalError(located(error));
     }
     function = {};
   }
+  if (time_report_ != nullptr) time_report_->set_function({});
   const PhaseTimer timer(time_report_, "emit");
   for (const ir::Data& data : module_.data) writer.add(data);
 }
@@ -71,9 +75,12 @@ void BackEnd::allocate_registers() {
   if (function_.registers.empty()) return;
   function_.frame.reserved_registers = frame_->reserved_registers(function_.frame);
   lifetimes_.analyse(target_, function_, preserved_);
+  std::optional<AllocationChecker> checker;
+  if (checks_allocation_) checker.emplace(function_);
   global_allocator_.run();
-  local_allocator_.run();
+  local_allocator_.run(checker ? &*checker : nullptr);
   function_.frame.saved_registers = function_.has_landing ? preserved_ : lifetimes_.written & preserved_;
+  if (checker) checker->check(function_, preserved_);
 }
 
 }  // namespace tessera::codegen

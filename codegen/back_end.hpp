@@ -21,6 +21,8 @@ struct BackEndOptions {
   /// These two are for functions that the optimiser has seen.
   bool runs_peephole = true;
   bool aligns_loops = true;
+  /// The variable TESSERA_CHECK_ALLOCATION in the environment asks for this too.
+  bool checks_allocation = false;
 };
 
 /// Takes one module from IR to instructions, a function at a time and in the same buffers. It uses the module
@@ -44,6 +46,7 @@ class BackEnd {
   Observer* observer_;
   bool runs_peephole_;
   bool aligns_loops_;
+  bool checks_allocation_;
 
   Symbols symbols_;
   Coverage coverage_{target_};

@@ -81,6 +81,11 @@ void inspect(const Graph& graph, std::string_view pass, const Context& context) 
     options.print(fmt::format("; after {}{}\n", pass, ir::print_function(function, context.module)));
 }
 
+void note_function(const Graph& graph, const Context& context) {
+  if (TimeReport* const report = context.options.time_report)
+    report->set_function(context.module.symbols[graph.source.symbol].name);
+}
+
 void run(std::span<const Step> steps, Graph& graph, Context& context) {
   const Options& options = context.options;
   bool has_changed = false;
@@ -106,10 +111,12 @@ void run(std::span<const Step> steps, Graph& graph, Context& context) {
 }  // namespace
 
 void run_early_passes(Graph& graph, Context& context) {
+  note_function(graph, context);
   run(early, graph, context);
 }
 
 ir::Function run_late_passes(Graph graph, Context& context) {
+  note_function(graph, context);
   run(late, graph, context);
   const PhaseTimer timer(context.options.time_report, "leave SSA");
   return leave_ssa(std::move(graph));

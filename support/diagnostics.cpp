@@ -48,9 +48,14 @@ void Diagnostics::fatal(Location location, std::string_view message) {
   throw ReportedError();
 }
 
-void Diagnostics::warning(Location location, std::string_view message) {
-  last_silenced_ = warnings_silenced_;
-  if (!warnings_silenced_) add(location, "warning", message);
+void Diagnostics::warning(Location location, std::string_view message, std::string_view name) {
+  const auto named = warnings_.by_name.find(name);
+  const WarningOptions::Treatment treatment =
+      named == warnings_.by_name.end() ? warnings_.others : named->second;
+  last_silenced_ = warnings_.is_silent || treatment == WarningOptions::silenced;
+  if (last_silenced_) return;
+  if (treatment != WarningOptions::error) return add(location, "warning", message);
+  error(location, fmt::format("{} [-Werror{}{}]", message, name.empty() ? "" : "=", name));
 }
 
 void Diagnostics::note(Location location, std::string_view message) {

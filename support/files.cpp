@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -14,6 +16,8 @@
 
 namespace tessera {
 namespace {
+
+constexpr std::array interrupt_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
 
 class Descriptor {
  public:
@@ -92,6 +96,24 @@ std::optional<std::string> read_file_if_present(const std::string& path) {
   return contents;
 }
 
+HeldInterrupts::HeldInterrupts() {
+  sigset_t interrupts;
+  sigemptyset(&interrupts);
+  for (const int signal : interrupt_signals) sigaddset(&interrupts, signal);
+  pthread_sigmask(SIG_BLOCK, &interrupts, &outer_mask_);
+}
+
+HeldInterrupts::~HeldInterrupts() {
+  pthread_sigmask(SIG_SETMASK, &outer_mask_, nullptr);
+}
+
+bool HeldInterrupts::is_pending() {
+  sigset_t pending;
+  sigpending(&pending);
+  return std::ranges::any_of(interrupt_signals,
+                             [&](int signal) { return sigismember(&pending, signal) == 1; });
+}
+
 void write_file(const std::string& path, std::string_view contents) {
   if (path == "-") {
     if (!write_all(STDOUT_FILENO, contents)) throw failure("write", path, errno);
@@ -106,6 +128,7 @@ void write_file(const std::string& path, std::string_view contents) {
     return;
   }
 
+  const HeldInterrupts held;
   const std::string draft = fmt::format("{}.{}.tmp", path, getpid());
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!write_all(file, contents) || std::rename(draft.c_str(), path.c_str()) != 0) {

@@ -8,6 +8,7 @@
 namespace tessera {
 
 std::string_view TimeReport::enter(std::string_view phase) {
+  if (!is_timing_) return std::exchange(current_, phase);
   const Clock::time_point now = Clock::now();
   if (!current_.empty()) {
     auto row =

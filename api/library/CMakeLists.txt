@@ -7,16 +7,17 @@ set(parts tessera_api tessera_targets ${machines} tessera_pcode_calls tessera_co
   tessera_ir tessera_operators tessera_support)
 foreach(part IN ITEMS tessera_library ${parts})
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  # Neither can objcopy hide a unique symbol, nor does anything replace Tessera's functions.
-  target_compile_options(${part} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique> -fno-semantic-interposition)
+  target_compile_options(${part} PRIVATE -fno-semantic-interposition)
 endforeach()
 
 # Both libraries are one object in which only the interface is global, so nothing clashes with a user's own {fmt}.
+# A unique symbol can be made local only once it is weak.
 list(TRANSFORM parts REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE archives)
 add_custom_command(
   OUTPUT tessera.o
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o whole.o
           --whole-archive $<TARGET_FILE:tessera_library> --no-whole-archive --start-group ${archives} --end-group
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* whole.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbols=${CMAKE_CURRENT_SOURCE_DIR}/exports.txt whole.o tessera.o
   DEPENDS tessera_library ${parts} exports.txt
   VERBATIM)

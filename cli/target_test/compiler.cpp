@@ -127,9 +127,10 @@ void Compiler::compile(ir::Module module, const CompileRequest& request, Compile
   try {
     BothWriters writers(target_, module, request.is_harness);
     // As in a shared library, the exported symbols that are not hidden are reached by the rules for imports.
-    codegen::BackEnd(
-        target_, module,
-        {.for_shared_library = request.is_harness || request.is_position_independent, .observer = &recorder})
+    codegen::BackEnd(target_, module,
+                     {.for_shared_library = request.is_harness || request.is_position_independent,
+                      .observer = &recorder,
+                      .checks_allocation = true})
         .write_module(writers);
     compiled.assembly = writers.finish();
     compiled.object = writers.finish_object();

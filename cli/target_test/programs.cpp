@@ -113,7 +113,7 @@ ProgramVerdict examine_program(const fs::path& source, const Target& target, Com
   if (source.extension() == ".ssa" && target.info.layout.pointer != ir::Type::i64)
     return {ProgramVerdict::skipped};
   Options options = default_options({std::shared_ptr<const Target>(), &target});
-  options.silences_warnings = true;
+  options.warnings.is_silent = true;
   if (!target.has_c_library) options.c.preprocess.system_folders.push_back(small_library_folder());
   const char* current_way = "";
   try {

@@ -7,7 +7,8 @@
 
 namespace tessera::codegen {
 
-void LocalAllocator::run() {
+void LocalAllocator::run(AllocationChecker* checker) {
+  checker_ = checker;
   input_.swap(function_.instructions);
   function_.instructions.clear();
   std::ranges::sort(lifetimes_.transfers, {}, [](const Transfer& transfer) {
@@ -17,6 +18,7 @@ void LocalAllocator::run() {
   for (std::size_t number = 0; number < function_.blocks.size(); ++number) {
     MachineBlock& block = function_.blocks[number];
     busy_throughout_ = lifetimes_.throughout[number];
+    if (checker_ != nullptr) checker_->begin_block();
     const std::uint32_t first = std::exchange(block.first, function_.instructions.size());
     for (std::uint32_t at = first; at < block.end; ++at) {
       reading_ = 2 * at;
@@ -37,14 +39,16 @@ void LocalAllocator::allocate(const Instruction& instruction) {
       instruction.register_count > 0 ? function_.registers[instruction.first_register].reg : Reg{0};
   const bool is_put_off = instruction.kind == Instruction::constant && !is_physical(first) &&
                           lifetimes_.of[first].is_in_frame && lifetimes_.of[first].recipe != Lifetime::none;
+  bool is_kept = false;
   if (!is_put_off && (instruction.kind != Instruction::copy || !allocate_copy_with_frame(instruction))) {
     allocate_uses(instruction);
     allocate_definitions(instruction, RegOperand::early_definition);
     allocate_definitions(instruction, RegOperand::definition);
     const RegOperand* operands = function_.registers.data() + instruction.first_register;
-    const bool is_idle = instruction.kind == Instruction::copy && operands[0].reg == operands[1].reg;
-    if (!is_idle) function_.instructions.push_back(instruction);
+    is_kept = instruction.kind != Instruction::copy || operands[0].reg != operands[1].reg;
+    if (is_kept) function_.instructions.push_back(instruction);
   }
+  if (checker_ != nullptr) checker_->on_instruction(reading_ / 2, is_kept);
   for (const Visitor& visitor : to_store_) store(visitor.value, visitor.reg);
   transfer(Transfer::store_after);
   release_until(reading_ + 1);
@@ -232,14 +236,17 @@ void LocalAllocator::load(Reg reg, Reg value) {
     Instruction& remade = function_.instructions.emplace_back(input_[recipe]);
     remade.first_register = function_.registers.size();
     function_.registers.push_back({reg, RegOperand::definition, remade.form.type});
+    if (checker_ != nullptr) checker_->on_remake(reg, recipe);
     return;
   }
+  if (checker_ != nullptr) checker_->on_load(reg, slot_of(value), function_.register_types[value]);
   forest_.assign(reg, forest_.load(function_.register_types[value], forest_.slot(slot_of(value))));
   selector_.select_late(forest_);
 }
 
 void LocalAllocator::store(Reg value, Reg reg) {
   if (lifetimes_.of[value].recipe != Lifetime::none) return;
+  if (checker_ != nullptr) checker_->on_store(slot_of(value), reg, function_.register_types[value]);
   const Tree place = forest_.slot(slot_of(value));
   forest_.store(place, forest_.reg(reg, function_.register_types[value]));
   selector_.select_late(forest_);

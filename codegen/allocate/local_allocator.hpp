@@ -2,6 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "codegen/allocate/allocation_checker.hpp"
 #include "codegen/allocate/lifetimes.hpp"
 #include "codegen/select/selector.hpp"
 
@@ -16,7 +17,8 @@ class LocalAllocator {
                  Selector& selector)
       : target_(target), function_(function), lifetimes_(lifetimes), forest_(forest), selector_(selector) {}
 
-  void run();
+  /// `checker` may be null.
+  void run(AllocationChecker* checker);
 
  private:
   /// A value of the frame, and the register that holds it for one instruction.
@@ -51,6 +53,7 @@ class LocalAllocator {
   Forest& forest_;
   Selector& selector_;
 
+  AllocationChecker* checker_ = nullptr;
   std::vector<Instruction> input_;
   std::array<Reg, physical_limit> holders_{};
   std::size_t next_transfer_ = 0;

@@ -66,7 +66,7 @@ TEST(Diagnostics, PointAtTheCharacterAndStopAtTheLimit) {
   Diagnostics diagnostics(files);
   const SourceFile& file = files.add("a", "\té x");
   diagnostics.error(file.location_of(&file.text[4]), "bad");
-  diagnostics.silence_warnings();
+  diagnostics.treat_warnings({.is_silent = true});
   diagnostics.warning(file.start, "unseen");
   diagnostics.note(file.start, "unseen");
   EXPECT_EQ(diagnostics.text(), "a:1:5: error: bad\n\té x\n\t  ^\n");

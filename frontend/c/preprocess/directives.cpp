@@ -219,7 +219,7 @@ void Directives::renumber(const Token& directive, bool is_line_marker) {
 void Directives::report(const Token& directive, bool is_error) {
   const std::string message = fmt::format("#{} {}", scanner_.text(directive), scanner_.text(line_));
   if (is_error) return diagnostics_.error(directive.location, message);
-  diagnostics_.warning(directive.location, message);
+  diagnostics_.warning(directive.location, message, "cpp");
 }
 
 /// The first token of the line, or null after an error.

@@ -17,8 +17,8 @@ bool is_same_file(const SourceFile& a, const SourceFile& b) {
 
 void HeaderSearch::add_folder(const std::string& folder, bool is_system) {
   std::string prefix = folder.empty() || folder.ends_with('/') ? folder : folder + '/';
-  const auto earlier =
-      std::find_if(folders_.begin(), folders_.end(), [&](const Folder& old) { return old.prefix == prefix; });
+  const auto earlier = std::find_if(folders_.begin() + quote_count_, folders_.end(),
+                                    [&](const Folder& old) { return old.prefix == prefix; });
   if (earlier != folders_.end()) {
     // As in gcc, `-I` cannot move a system folder ahead of the others.
     if (earlier->is_system || !is_system) return;
@@ -41,7 +41,9 @@ std::optional<FoundHeader> HeaderSearch::find(std::string_view spelling, const F
     if (Header* header = open(folder, name)) return FoundHeader{header, 0, includer.is_system};
     if (is_absolute) return std::nullopt;
   }
-  for (std::uint32_t at = is_next ? includer.next_folder : 0; at < folders_.size(); ++at) {
+  const std::uint32_t first = spelling.front() == '"' ? 0 : quote_count_;
+  for (std::uint32_t at = is_next ? std::max(first, includer.next_folder) : first; at < folders_.size();
+       ++at) {
     const Folder& folder = folders_[at];
     if (Header* header = open(folder.prefix, name)) return FoundHeader{header, at + 1, folder.is_system};
   }

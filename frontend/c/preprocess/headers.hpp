@@ -31,6 +31,8 @@ class HeaderSearch {
 
   /// Adds to the end of the search path. A folder that is named twice counts once.
   void add_folder(const std::string& folder, bool is_system);
+  /// The folders so far serve only for names in quotes.
+  void end_quote_folders() { quote_count_ = folders_.size(); }
   Header& add(const SourceFile& file);
 
   /// `spelling` is `<name>` or `"name"`. Throws `InputError` if the file exists but cannot be read.
@@ -50,6 +52,7 @@ class HeaderSearch {
 
   SourceFiles& files_;
   std::vector<Folder> folders_;
+  std::uint32_t quote_count_ = 0;
   std::unordered_map<std::string, Header> by_path_;  ///< A path that names no file has a null `file`.
   std::vector<const SourceFile*> once_only_;
   std::string path_;

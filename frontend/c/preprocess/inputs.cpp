@@ -10,10 +10,16 @@ Inputs::Inputs(const PreprocessOptions& options, const ir::TargetInfo& target, S
       macros_(macros),
       diagnostics_(workspace.diagnostics),
       has_trigraphs_(!options.standard.is_gnu && !options.is_preprocessed),
+      inclusions_(options.inclusions),
       search_(workspace.files) {
+  for (const std::string& folder : options.quote_folders) search_.add_folder(folder, false);
+  search_.end_quote_folders();
   for (const std::string& folder : options.include_folders) search_.add_folder(folder, false);
   for (const std::string& folder : options.system_folders) search_.add_folder(folder, true);
-  for (const std::string& folder : target.include_folders) search_.add_folder(folder, true);
+  if (options.searches_target_folders) {
+    for (const std::string& folder : target.include_folders) search_.add_folder(folder, true);
+  }
+  for (const std::string& folder : options.last_folders) search_.add_folder(folder, true);
 }
 
 void Inputs::open(const SourceFile& file, bool is_system) {
@@ -32,6 +38,7 @@ void Inputs::include(std::string_view spelling, bool is_next, Location location)
   if (++inclusion_count_ > inclusion_limit) {
     diagnostics_.fatal(location, fmt::format("files are included more than {} times", inclusion_limit));
   }
+  if (inclusions_ != nullptr) inclusions_->push_back({header.file->name, found->is_system});
   push(*found);
 }
 

@@ -64,6 +64,7 @@ class Inputs {
   const MacroTable& macros_;
   Diagnostics& diagnostics_;
   bool has_trigraphs_;
+  std::vector<Inclusion>* inclusions_;
   HeaderSearch search_;
   std::deque<OpenFile> open_;
   OpenFile* current_ = nullptr;

@@ -187,7 +187,7 @@ std::int64_t LiteralReader::character(std::string_view spelling, Location locati
   if (bytes.size() > size) {
     diagnostics_.warning(location, "character constant is too long for its type");
   } else if (is_multi_character) {
-    diagnostics_.warning(location, "multi-character character constant");
+    diagnostics_.warning(location, "multi-character character constant", "multichar");
   }
 
   const bool is_signed = is_multi_character || (encoding == Encoding::plain && layout_.char_is_signed) ||

@@ -18,12 +18,24 @@ struct MacroOption {
   bool undefines = false;
 };
 
+/// A header that was read.
+struct Inclusion {
+  std::string path;
+  bool is_system;
+};
+
 struct PreprocessOptions {
   Standard standard{};
   std::vector<MacroOption> macros{};
+  /// Searched first, but only for names in quotes.
+  std::vector<std::string> quote_folders{};
   std::vector<std::string> include_folders{};
   /// Searched after `include_folders` and before the target's. One of them holds C's own headers.
   std::vector<std::string> system_folders{};
+  bool searches_target_folders = true;
+  std::vector<std::string> last_folders{};
+  /// If it is given, each inclusion is added to it.
+  std::vector<Inclusion>* inclusions = nullptr;
   /// Read before the source, as `-include` asks.
   std::vector<std::string> forced_includes{};
   /// For the output of a preprocessor: no macro is defined or expanded.

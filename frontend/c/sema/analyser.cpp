@@ -30,8 +30,9 @@ ExprId Analyser::error(Location location, std::string_view format, Details detai
   return ExprId::invalid;
 }
 
-void Analyser::warning(Location location, std::string_view format, Details details) const {
-  shared_.diagnostics.warning(location, message(format, details));
+void Analyser::warning(Location location, std::string_view format, Details details,
+                       std::string_view name) const {
+  shared_.diagnostics.warning(location, message(format, details), name);
 }
 
 void Analyser::note(Location location, std::string_view format, Details details) const {

@@ -50,7 +50,8 @@ class Analyser {
   using Details = std::initializer_list<Detail>;
 
   [[gnu::cold]] ExprId error(Location location, std::string_view format, Details details = {}) const;
-  [[gnu::cold]] void warning(Location location, std::string_view format, Details details = {}) const;
+  [[gnu::cold]] void warning(Location location, std::string_view format, Details details = {},
+                             std::string_view name = {}) const;
   [[gnu::cold]] void note(Location location, std::string_view format, Details details = {}) const;
   /// An error about `name`, and where it was declared before.
   [[gnu::cold]] void clash(Location location, std::string_view format, Name name, Location previous) const;

@@ -201,7 +201,7 @@ void AttributeReader::add(Attributes& attributes, const Token& name) {
   if (lists(refused, text)) {
     error(name.location, "attribute '{}' is not supported", {text});
   } else if (!takes_word(text)) {
-    warning(name.location, "unknown attribute '{}' is ignored", {text});
+    warning(name.location, "unknown attribute '{}' is ignored", {text}, "attributes");
   } else if (after->kind != TokenKind::l_paren) {
     error(name.location, "attribute '{}' needs an argument", {text});
   } else if (text == "mode") {

@@ -85,7 +85,7 @@ Declared Declarators::apply(const Specifiers& specifiers, const Declarator& decl
                     specifiers.setup, declarator.assembler_name, specifiers.attributes};
   declared.attributes.add(declarator.attributes);
   if (specifiers.keywords == 0 && shared_.standard.year >= 1999) {
-    warning(declared.location, "the type of '{}' defaults to 'int'", {declared.name});
+    warning(declared.location, "the type of '{}' defaults to 'int'", {declared.name}, "implicit-int");
   }
   if (specifiers.is_inferred && (is_parameter || !declarator.derivations.empty())) {
     error(declared.location, "'__auto_type' needs a plain identifier with an initializer");

@@ -159,7 +159,8 @@ void Externals::add_inlining(Global& global, const Specifiers& specifiers, const
 
 GlobalId Externals::declare_implicitly(const Token& name) {
   if (shared_.standard.year >= 1999) {
-    warning(name.location, "implicit declaration of function '{}'", {name.name});
+    warning(name.location, "implicit declaration of function '{}'", {name.name},
+            "implicit-function-declaration");
   }
   GlobalId id = by_name_[name.name];
   if (id == GlobalId::none) {

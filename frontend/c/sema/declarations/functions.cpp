@@ -75,7 +75,7 @@ void Functions::receive_old_style_parameters() {
     const Local parameter = tree_[id];
     if (!scopes_.find_in_innermost(parameter.name)) {
       if (shared_.standard.year >= 1999) {
-        warning(parameter.location, "the type of '{}' defaults to 'int'", {parameter.name});
+        warning(parameter.location, "the type of '{}' defaults to 'int'", {parameter.name}, "implicit-int");
       }
       declare_name(parameter.name, parameter.location, id);
     }

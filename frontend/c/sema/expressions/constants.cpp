@@ -63,7 +63,8 @@ ExprId Constants::floating(const Token& token) {
   if (suffix.size() != (type == double_type ? 0 : 1)) {
     return error(token.location, "invalid suffix '{}' on a floating constant", {suffix});
   }
-  if (__builtin_isinf(value)) warning(token.location, "the constant exceeds the range of '{}'", {type});
+  if (__builtin_isinf(value))
+    warning(token.location, "the constant exceeds the range of '{}'", {type}, "overflow");
   return build_.floating(type, value, token.location);
 }
 

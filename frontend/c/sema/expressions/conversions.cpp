@@ -95,12 +95,12 @@ ExprId Conversions::convert_implicitly(ExprId id, Type target, std::string_view 
   } else if (to.is_pointer() && from.is_integer()) {
     if (!build_.is_null_pointer(id)) {
       warning(location_of(id), "{} makes pointer '{}' from integer '{}' without a cast",
-              {purpose, target, source});
+              {purpose, target, source}, "int-conversion");
     }
   } else if (to.is_integer() && from.is_pointer()) {
     if (!target.is(bool_type)) {
       warning(location_of(id), "{} makes integer '{}' from pointer '{}' without a cast",
-              {purpose, target, source});
+              {purpose, target, source}, "int-conversion");
     }
   } else if (!to.is_arithmetic() || !from.is_arithmetic()) {
     return error(location_of(id), "incompatible types in {}: cannot convert '{}' to '{}'",
@@ -120,10 +120,10 @@ void Conversions::check_pointer_targets(ExprId id, Type target, std::string_view
   const Qualifiers lost = info_of(id).base.qualifiers() & ~types_[target].base.qualifiers();
   if (!fits_pointer(id, target)) {
     warning(location_of(id), "{} converts between incompatible pointer types '{}' and '{}'",
-            {purpose, type_of(id).plain(), target.plain()});
+            {purpose, type_of(id).plain(), target.plain()}, "incompatible-pointer-types");
   } else if (lost != 0) {
     warning(location_of(id), "{} discards qualifiers in converting '{}' to '{}'",
-            {purpose, type_of(id).plain(), target.plain()});
+            {purpose, type_of(id).plain(), target.plain()}, "discarded-qualifiers");
   }
 }
 

@@ -218,7 +218,7 @@ Type Operators::comparison_type(ExprId left, const Token& op, ExprId right) {
   } else if (!pointer.base.is(void_type) && !other.base.is(void_type) &&
              !compatible(types_, pointer.base.plain(), other.base.plain())) {
     warning(op.location, "comparison of distinct pointer types '{}' and '{}'",
-            {type_of(left), type_of(right)});
+            {type_of(left), type_of(right)}, "compare-distinct-pointer-types");
   }
   return type_of(left);
 }

@@ -165,12 +165,13 @@ StmtId Statements::return_value(const Token& keyword, ExprId value) {
   const Type result = types_[globals_[shared_.function.global].type].base;
   if (value == ExprId::none) {
     if (!result.is(void_type) && !result.is_error() && shared_.standard.year >= 1999) {
-      warning(keyword.location, "'return' has no value, in a function that returns '{}'", {result});
+      warning(keyword.location, "'return' has no value, in a function that returns '{}'", {result},
+              "return-type");
     }
   } else if (result.is(void_type)) {
     value = conversions_.value(value);
     if (value != ExprId::invalid && !info_of(value).is_void()) {
-      warning(keyword.location, "'return' has a value, in a function that returns 'void'");
+      warning(keyword.location, "'return' has a value, in a function that returns 'void'", {}, "return-type");
     }
     value = build_.convert(value, void_type);
   } else {
