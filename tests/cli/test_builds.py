@@ -105,7 +105,7 @@ class Flags(BuildTestCase):
 
     def test_a_shared_library_can_be_interposed(self) -> None:
         self.write("lib.c", "int n = 1; int one(void) { return 1; } int get(void) { return n + one(); }")
-        self.write("a.c", "int n = 20; int one(void) { return 3; } int get(void), main(void) { return get(); }")
+        self.write("a.c", "int n = 20; int one(void) { return 3; } int get(); int main() { return get(); }")
         self.cc("-O2", "-shared", "lib.c", "-o", "libget.so", "-Xlinker", "-soname=libget.so", "-z", "now")
         self.cc("a.c", "-L.", "-lget", "-Wl,-rpath,$ORIGIN")
         self.assertEqual(self.status_of(), 23)
