@@ -304,7 +304,8 @@ bool answers_query(const std::vector<po::option>& given, const Target& target) {
     if (option.string_key == "dumpmachine")
       print((target.info.triple.empty() ? target.info.name : target.info.triple) + '\n');
     if (option.string_key == "dumpversion") print("4.2.1\n");
-    if (option.string_key == "-v") print_to_error_stream(version_line());
+    // Scripts such as zlib's look here for the name of gcc before they use its flags.
+    if (option.string_key == "-v") print_to_error_stream(version_line() + "It takes the flags of gcc.\n");
     if (option.string_key.starts_with("dump") || option.string_key == query_key) return true;
   }
   return !has_files && std::ranges::count(given, "-v", &po::option::string_key) > 0;

@@ -12,7 +12,7 @@ configure_file(cmake/tessera.pc.in tessera.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/${package}/TesseraConfigVersion.cmake DESTINATION ${package})
 install(FILES ${PROJECT_BINARY_DIR}/tessera.pc DESTINATION lib/pkgconfig)
 
-foreach(file TesseraConfig.cmake Targets.cmake)
+foreach(file TesseraConfig.cmake Targets.cmake Toolchain.cmake)
   configure_file(cmake/${file} ${package}/${file} COPYONLY)
   install(FILES cmake/${file} DESTINATION ${package})
 endforeach()

@@ -10,7 +10,7 @@
 namespace tessera::lox {
 namespace {
 
-void list(const Node& node, std::size_t depth, std::string& text) {
+void add_line(const Node& node, std::size_t depth, std::string& text) {
   static constexpr auto kind_names = std::to_array<std::string_view>({
 #define NODE(kind) #kind,
 #include "frontend/lox/syntax/nodes.def"
@@ -21,7 +21,19 @@ void list(const Node& node, std::size_t depth, std::string& text) {
                                                                                  : nullptr;
   text += fmt::format("{:{}}{}{}{}\n", "", 2 * depth, kind_names[static_cast<std::size_t>(node.kind)],
                       shown ? " " : "", shown ? shown->text : "");
-  for (const Node* child : node.children) list(*child, depth + 1, text);
+}
+
+/// The operations of a chain stand below each other, from the last to the first, and then their operands.
+void list(const Node& node, std::size_t depth, std::string& text) {
+  std::vector<const Node*> later_operands;
+  const Node* first = &node;
+  for (; first->is_operation() && (*first)[0].is_operation(); first = first->children[0]) {
+    add_line(*first, depth, text);
+    later_operands.push_back(first->children[1]);
+  }
+  add_line(*first, depth, text);
+  for (const Node* child : first->children) list(*child, depth + 1, text);
+  for (; !later_operands.empty(); later_operands.pop_back()) list(*later_operands.back(), depth + 1, text);
 }
 
 }  // namespace

@@ -90,6 +90,8 @@ struct Node {
 
   bool is(Kind other) const { return kind == other; }
   const Node& operator[](std::size_t position) const { return *children[position]; }
+  /// These form chains of any length through their left operands, which nothing may recurse along.
+  bool is_operation() const { return is(Kind::binary) || is(Kind::logical); }
   std::size_t argument_count() const { return children.size() - 1; }
 };
 

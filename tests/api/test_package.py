@@ -58,6 +58,13 @@ class PackageTest(unittest.TestCase):
         self.call("cc", "-std=c99", ROOT / "examples/c_api/power.c", *shlex.split(flags), "-o", "power")
         self.assertIn("2^10 = 1024", self.call("./power", LD_LIBRARY_PATH=f"{self.prefix}/lib"))
 
+    def test_cmake_builds_c11_with_the_compiler(self) -> None:
+        self.call("cmake", "-GNinja", "-S", ROOT / "examples/c_api", "-B", "own", f"-DCMAKE_PREFIX_PATH={self.prefix}",
+                  f"-DCMAKE_TOOLCHAIN_FILE={self.prefix}/lib/cmake/Tessera/Toolchain.cmake",
+                  "-DCMAKE_C_STANDARD=11", "-DCMAKE_C_STANDARD_REQUIRED=ON")
+        self.call("cmake", "--build", "own")
+        self.assertIn("2^10 = 1024", self.call("own/power"))
+
     def test_only_the_interface_is_seen(self) -> None:
         for library, *flags in ("libtessera.a", "--extern-only"), ("libtessera.so", "--dynamic"):
             names = self.call("nm", "-Cj", "--defined-only", *flags, self.prefix / "lib" / library).splitlines()

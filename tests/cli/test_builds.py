@@ -91,7 +91,7 @@ class Flags(BuildTestCase):
         self.assertEqual(self.cc("-dumpmachine").stdout, "x86_64-linux-gnu\n")
         self.assertEqual(self.cc("--target=riscv64", "-dumpmachine").stdout, "riscv64-linux-gnu\n")
         self.assertEqual(self.cc("-dumpversion").stdout, "4.2.1\n")
-        self.assertIn("tessera", self.cc("-v").stderr)
+        self.assertRegex(self.cc("-v").stderr, "(?s)tessera.*gcc")
         self.assertIn("libraries:", self.cc("-print-search-dirs").stdout)
 
     def test_warnings_become_errors_as_asked(self) -> None:

@@ -13,7 +13,6 @@
 extern "C" {
 #endif
 
-/* NOLINTBEGIN(modernize-use-using) */
 typedef struct tessera_module tessera_module;
 typedef struct tessera_function tessera_function;
 typedef struct tessera_jit tessera_jit;
@@ -95,7 +94,6 @@ typedef struct {
   int64_t value;
   tessera_block target;
 } tessera_case;
-/* NOLINTEND(modernize-use-using) */
 
 /* Modules. A NULL target is the default. The first two give NULL only if memory runs out. */
 tessera_module* tessera_module_new(const char* target, unsigned options);

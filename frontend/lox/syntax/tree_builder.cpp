@@ -234,8 +234,12 @@ void TreeBuilder::gather(Kind kind, const Token* first, std::size_t height) {
       Node{kind, first, last, {stack_.data() + height, stack_.data() + stack_.size()}});
   stack_.resize(height);
   stack_.push_back(&node);
-  for (const Node* child : node.children) node.height = std::max(node.height, child->height + 1);
-  if (node.height > height_limit) give_up(fmt::format("Can't chain more than {} operations.", height_limit));
+  for (const Node* child : node.children) {
+    const bool is_link = node.is_operation() && child == node.children[0] && child->is_operation();
+    node.height = std::max(node.height, child->height + (is_link ? 0 : 1));
+  }
+  if (node.height > height_limit)
+    give_up(fmt::format("Can't chain more than {} calls and properties.", height_limit));
   node.falls_through = falls_through(node);
   ++function().size;
   complete(node);

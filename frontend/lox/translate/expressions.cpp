@@ -1,5 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
+#include <deque>
 
 #include "frontend/lox/translate/translation.hpp"
 
@@ -28,8 +29,18 @@ bool may_be_number(Operand operand) {
 }  // namespace
 
 Operand Translation::evaluate(const Node& node) {
-  const Operand operand = evaluate_by_kind(node);
-  return node.is_number ? Operand{unboxed(operand), Form::number} : operand;
+  const auto settled = [&](const Node& source, Operand operand) {
+    return source.is_number ? Operand{unboxed(operand), Form::number} : operand;
+  };
+  std::vector<const Node*> operations;
+  const Node* first = &node;
+  for (; first->is_operation(); first = first->children[0]) operations.push_back(first);
+  Operand left = settled(*first, evaluate_by_kind(*first));
+  for (; !operations.empty(); operations.pop_back()) {
+    const Node& next = *operations.back();
+    left = settled(next, next.is(Kind::logical) ? logical(next, left) : operate(next, left));
+  }
+  return left;
 }
 
 Operand Translation::evaluate_by_kind(const Node& node) {
@@ -38,8 +49,6 @@ Operand Translation::evaluate_by_kind(const Node& node) {
     case Kind::variable: check_defined(node, node.last); return read(*node.variable);
     case Kind::group: return evaluate(node[0]);
     case Kind::assignment: return node[0].is(Kind::property) ? set_property(node) : assign(node);
-    case Kind::logical: return logical(node);
-    case Kind::binary: return operate(node);
     case Kind::property: return get_property(node);
     case Kind::inherited: return bind_inherited(node);
     case Kind::call: return evaluate_call(node);
@@ -57,11 +66,26 @@ void Translation::test(const Node& condition, Label& yes, Label& no) {
   if (condition.is(Kind::unary) && condition.first->kind == TokenKind::bang)
     return test(condition[0], no, yes);
   if (!condition.is(Kind::logical)) return fork(is_true(evaluate(condition)), yes, no);
-  Label undecided = new_label();
-  const bool is_and = condition.first->kind == TokenKind::kw_and;
-  test(condition[0], is_and ? undecided : yes, is_and ? no : undecided);
-  arrive(undecided);
-  test(condition[1], yes, no);
+
+  struct Link {
+    const Node& right;
+    Label undecided;
+    Label& yes;
+    Label& no;
+  };
+  std::deque<Link> links;
+  const Node* left = &condition;
+  Label* left_yes = &yes;
+  Label* left_no = &no;
+  for (; left->is(Kind::logical); left = left->children[0]) {
+    Link& link = links.emplace_back(Link{(*left)[1], new_label(), *left_yes, *left_no});
+    (left->first->kind == TokenKind::kw_and ? left_yes : left_no) = &link.undecided;
+  }
+  test(*left, *left_yes, *left_no);
+  for (; !links.empty(); links.pop_back()) {
+    arrive(links.back().undecided);
+    test(links.back().right, links.back().yes, links.back().no);
+  }
 }
 
 Operand Translation::literal(const Token& token) {
@@ -93,8 +117,7 @@ Operand Translation::assign(const Node& node) {
   return value;
 }
 
-Operand Translation::logical(const Node& node) {
-  const Operand left = evaluate(node[0]);
+Operand Translation::logical(const Node& node, Operand left) {
   Label decided = new_label();
   Label undecided = new_label();
   Label after = new_label();
@@ -119,9 +142,8 @@ Value Translation::number_of(const Node& node, Operand operand, const Node& oper
   return unboxed(operand);
 }
 
-Operand Translation::operate(const Node& node) {
+Operand Translation::operate(const Node& node, Operand left) {
   const std::size_t roots = root_count();
-  const Operand left = evaluate(node[0]);
   hold(left);
   const Operand right = evaluate(node[1]);
   release(roots);

@@ -48,8 +48,8 @@ class Translation : Emitter {
   Operand literal(const Token& token);
   void check_defined(const Node& variable, const Token* place);
   Operand assign(const Node& node);
-  Operand logical(const Node& node);
-  Operand operate(const Node& node);
+  Operand logical(const Node& node, Operand left);
+  Operand operate(const Node& node, Operand left);
   Value number_of(const Node& node, Operand operand, const Node& operation, LoxFailure failure);
   Value are_equal(Operand left, Operand right);
   Operand add_unknown(Operand left, Operand right);

@@ -42,11 +42,15 @@ class Messages(ToolTestCase):
     def test_limits(self) -> None:
         for source, message in [("(" * 100_000, "Can't nest more than 1000 deep."),
                                 ("fun f() {" * 100_000, "Can't nest more than 1000 deep."),
-                                ("1" + " + 1" * 100_000, "Can't chain more than 5000 operations.")]:
+                                ("a" + ".b" * 100_000, "Can't chain more than 5000 calls and properties.")]:
             self.assertTrue(self.errors_of(source)[0].endswith(message))
 
 
 class Running(ToolTestCase):
+    def test_a_chain_of_operators_has_no_limit(self) -> None:
+        text = f"var a = 1; print a{' + a' * 50_000}; if (a{' and a' * 50_000}) print nil{' or nil' * 50_000} or 2;"
+        self.assertEqual(self.tessera("run", "-O0", self.write("a.lox", text)).stdout, "50001\n2\n")
+
     def failure_of(self, source: str, *flags: str) -> list[str]:
         return self.tessera("run", *flags, self.write("a.lox", source), status=FAILED).stderr.splitlines()
 
