@@ -23,8 +23,8 @@ def seeds_of(reader: str) -> list[bytes]:
         return [subprocess.run([ROOT / "build/bin/tessera-cc", "--target=pcode", stage, source, "-o", "-"],
                                capture_output=True).stdout
                 for source in ROOT.glob("tests/programs/*/*.tir") for stage in ("-c", "-S")]
-    files = subprocess.run(["git", "ls-files", "-z", f"*.{reader}"], cwd=ROOT, capture_output=True, text=True, check=True)
-    texts = [(ROOT / name).read_bytes() for name in files.stdout.split("\0") if name]
+    names = subprocess.check_output(["git", "ls-files", "-z", f"*.{reader}"], cwd=ROOT, text=True)
+    texts = [(ROOT / name).read_bytes() for name in names.split("\0") if name]
     return [re.sub(rb"#include.*", b"int printf(const char *, ...);", text) for text in texts]
 
 
