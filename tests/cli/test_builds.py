@@ -9,7 +9,7 @@ import time
 import unittest
 from pathlib import Path
 
-from tool_test_case import ToolTestCase
+from tool_test_case import ROOT, ToolTestCase
 
 CC = Path(os.environ["TESSERA_BUILD"], "bin/tessera-cc")
 
@@ -109,6 +109,16 @@ class Flags(BuildTestCase):
         self.cc("-O2", "-shared", "lib.c", "-o", "libget.so", "-Xlinker", "-soname=libget.so", "-z", "now")
         self.cc("a.c", "-L.", "-lget", "-Wl,-rpath,$ORIGIN")
         self.assertEqual(self.status_of(), 23)
+
+
+class Output(BuildTestCase):
+    def test_it_is_the_same_wherever_memory_lies_and_whatever_was_in_it(self) -> None:
+        for source in sorted((ROOT / "tests/programs").glob("*/*")):
+            if source.suffix == ".expected":
+                continue
+            command = [CC, "-O2", "-w", "-c", source, "-o", "-"]
+            outputs = {subprocess.check_output(command, env={"MALLOC_PERTURB_": byte}) for byte in ("1", "200")}
+            self.assertEqual(len(outputs), 1, source)
 
 
 class Mishaps(BuildTestCase):

@@ -10,8 +10,6 @@
 namespace tessera::testing {
 namespace {
 
-constexpr std::array<std::uint64_t, 3> entry_arguments{0, 5, 0x8765'4321'FEDC'BA98};
-
 class ModuleMaker : ValueMaker {
  public:
   ModuleMaker(Module& module, unsigned seed) : ValueMaker(module, seed) {}

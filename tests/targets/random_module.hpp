@@ -9,7 +9,8 @@ namespace tessera::testing {
 /// punned memory, and every shape of control flow. The layout has 64-bit pointers.
 ir::Module make_random_module(const ir::DataLayout& layout, unsigned seed);
 
-/// What `entry` gives for a few arguments.
+inline constexpr std::array<std::uint64_t, 3> entry_arguments{0, 5, 0x8765'4321'FEDC'BA98};
+/// What `entry` gives for those.
 using Results = std::vector<std::uint64_t>;
 
 Results interpret_entry(const ir::Module& module);

@@ -1,8 +1,10 @@
 #include "random_module.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "api/compile.hpp"
+#include "cli/link.hpp"
+#include "cli/target_tools.hpp"
 #include "ir/verify.hpp"
 #include "seeds.hpp"
 
@@ -23,6 +25,49 @@ void expect_agreement(unsigned seed) {
 
 TEST(RandomModules, RunNativelyAsInTheInterpreter) {
   for_each_seed(100, expect_agreement);
+}
+
+/// One program holds many modules, since to link and to start an emulator takes longest.
+void expect_agreement_on(const Target& target, opt::Level level) {
+  constexpr unsigned count = 40;
+  const cli::TemporaryFolder folder;
+  cli::Options options = cli::default_options({std::shared_ptr<void>(), &target});
+  std::string calls;
+  std::string expected;
+  for (unsigned number = 0; number < count; ++number) {
+    const unsigned seed = count * GTEST_FLAG_GET(random_seed) + number;
+    ir::Module module = make_random_module(target.info.layout, seed);
+    expected += fmt::format("seed {}: {}\n", seed, fmt::join(interpret_entry(module), " "));
+    calls += fmt::format("CALL({});\n", seed);
+    for (ir::Symbol& symbol : module.symbols) symbol.name += symbol.name.empty() ? "" : std::to_string(seed);
+    optimise(module, target, {.level = level});
+    write_file(options.inputs.emplace_back(cli::Input{folder.path_of(fmt::format("{}.o", seed)), true}).text,
+               cli::object_of(std::move(module), target, {.checks_allocation = true}));
+  }
+
+  const std::string main = folder.path_of("main.c");
+  write_file(main, fmt::format(R"(
+    #define CALL(n) unsigned long entry##n(unsigned long); \
+      printf("seed %d: %lu %lu %lu\n", n, entry##n({}ul), entry##n({}ul), entry##n({}ul))
+    int printf(const char *, ...);
+    int main(void) {{ {} }})",
+                               entry_arguments[0], entry_arguments[1], entry_arguments[2], calls));
+  options.inputs.push_back({main, true});
+  cli::Words command = cli::runner_command(target);
+  cli::link(options, {cli::Translator(options).make(cli::Product::object, main)},
+            command.emplace_back(folder.path_of("program")), nullptr);
+  const cli::Finished finished = cli::run_captured(command, std::chrono::minutes(1));
+  EXPECT_EQ(finished.failure, "");
+  EXPECT_EQ(finished.output, expected);
+}
+
+TEST(RandomModules, RunOnEveryTargetAsInTheInterpreter) {
+  for (const Target* target : known_targets()) {
+    for (const opt::Level level : {opt::Level::none, opt::Level::full}) {
+      SCOPED_TRACE(fmt::format("{}, level {}", target->info.name, index(level)));
+      expect_agreement_on(*target, level);
+    }
+  }
 }
 
 }  // namespace

@@ -36,7 +36,11 @@ class ValueMaker {
   };
 
   ValueMaker(Module& module, unsigned seed) : module_(module), build_(module), random_(seed) {
-    for (const Type type : value_types) operators_[index(type)] = arithmetic_giving(type);
+    for (const Type type : value_types) {
+      operators_[index(type)] = arithmetic_giving(type);
+      std::erase_if(operators_[index(type)],
+                    [&](TypedOperator op) { return lacks(op.type) || lacks(op.source); });
+    }
     memory_ = module.symbols.add({"memory"});
     window_ = module.symbols.add({"window"});
     module.data.push_back({.symbol = memory_, .size = area_count * area_size, .alignment = 16});
@@ -44,7 +48,11 @@ class ValueMaker {
   }
 
   unsigned below(std::size_t limit) { return random_() % limit; }
-  Type any_type() { return value_types[below(3) == 0 ? below(value_types.size()) : 2 + below(2)]; }
+  bool lacks(Type type) const { return type == Type::f80 && module_.layout.long_double != type; }
+  Type any_type() {
+    const Type type = value_types[below(3) == 0 ? below(value_types.size()) : 2 + below(2)];
+    return lacks(type) ? Type::f128 : type;
+  }
   Value with(Op op, Value a, std::int64_t number) {
     return build_.binary(op, a, build_.integer(build_.type_of(a), number));
   }
