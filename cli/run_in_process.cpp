@@ -34,7 +34,11 @@ bool needs_linker(const ir::Module& module) {
   const auto is_placed = [](const ir::Symbol& symbol) {
     return symbol.is_thread_local || !symbol.section.empty();
   };
-  return std::ranges::any_of(module.symbols, is_placed) ||
+  // These use the shared libgcc, and the JIT's tables are registered with this program's own.
+  const auto unwinds = [](const ir::Symbol& symbol) {
+    return symbol.name == "backtrace" || symbol.name.starts_with("_Unwind_");
+  };
+  return std::ranges::any_of(module.symbols, is_placed) || std::ranges::any_of(module.symbols, unwinds) ||
          std::ranges::any_of(module.functions, replaces_allocator);
 }
 

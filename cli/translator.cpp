@@ -77,7 +77,7 @@ ir::Module Translator::translate(const std::string& path) {
     });
   }
   const auto translate_lox = [&](const c::Unit& unit) {
-    return lox::translate(unit.source, unit.target.layout, time_report());
+    return lox::translate(unit.source, unit.target.layout, unit.options.records_positions, time_report());
   };
   const auto translate_qbe = [&](const c::Unit& unit) {
     const PhaseTimer timer(time_report(), "parse");

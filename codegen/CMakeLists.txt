@@ -7,6 +7,6 @@ tessera_component(codegen
           allocate/allocation_checker.cpp allocate/global_allocator.cpp allocate/lifetimes.cpp allocate/live_range.cpp
           allocate/local_allocator.cpp allocate/pressure.cpp allocate/splitter.cpp
           peephole/jumps.cpp peephole/peephole.cpp
-          emit/assembly_writer.cpp emit/elf.cpp emit/encoder.cpp emit/object_writer.cpp emit/printer.cpp
-          emit/sections.cpp
+          emit/assembly_writer.cpp emit/dwarf.cpp emit/elf.cpp emit/encoder.cpp emit/object_writer.cpp
+          emit/printer.cpp emit/sections.cpp
   USES tessera_ir)

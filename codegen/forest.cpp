@@ -32,6 +32,7 @@ void Forest::clear() {
   outgoing_sizes_.clear();
   current_ = Label::none;
   exit_ = {};
+  note_ = {};
 }
 
 void Forest::finish() {
@@ -136,7 +137,7 @@ void Forest::assign(Reg destination, Tree value) {
   if (has_stack_class_ && target_.class_of(type_of(value)).storage == Storage::stack) {
     return store(slot(stack_homes_[destination]), value);
   }
-  roots_.push_back({Root::assignment, value, destination});
+  append({Root::assignment, value, destination});
 }
 
 Tree Forest::hold(Tree tree) {
@@ -156,17 +157,24 @@ Tree Forest::hold(Tree tree) {
 
 void Forest::call(Tree callee, RegMask uses) {
   frame().has_calls = true;
-  roots_.push_back({.kind = Root::call, .tree = operation(Op::call, Type::none, callee), .uses = uses});
+  append({.kind = Root::call, .tree = operation(Op::call, Type::none, callee), .uses = uses});
 }
 
 void Forest::ret(RegMask uses) {
-  roots_.push_back({.kind = Root::ret, .tree = leaf(Op::ret, Type::none, 0), .uses = uses});
+  append({.kind = Root::ret, .tree = leaf(Op::ret, Type::none, 0), .uses = uses});
   current_ = Label::none;
 }
 
 void Forest::tail_call(Tree callee, RegMask uses) {
-  roots_.push_back({.kind = Root::ret, .tree = operation(Op::tail_call, Type::none, callee), .uses = uses});
+  append({.kind = Root::ret, .tree = operation(Op::tail_call, Type::none, callee), .uses = uses});
   current_ = Label::none;
+}
+
+void Forest::note_frame(const FrameState& state) {
+  if (!fits_unsigned(function_.frame_states.size(), Note::state_bits))
+    throw InternalError("a prologue and an epilogue note too many states");
+  note_.frame_state = function_.frame_states.size();
+  function_.frame_states.push_back(state);
 }
 
 ir::SymbolId Forest::symbol_of(Label label) {
@@ -178,7 +186,7 @@ ir::SymbolId Forest::symbol_of(Label label) {
 void Forest::start(Label label) {
   if (current_ != Label::none) jump(label);
   write_exit(label);
-  roots_.push_back({.kind = Root::block, .label = label});
+  append({.kind = Root::block, .label = label});
   current_ = label;
 }
 
@@ -233,7 +241,7 @@ void Forest::write_exit(Label next) {
 
 void Forest::transfer(Op op, Tree condition, Label target) {
   const Tree tree = add({ir::terminal(op), Type::none, Type::none, {index(condition)}, index(target)});
-  roots_.push_back({Root::branch, tree});
+  append({Root::branch, tree});
 }
 
 }  // namespace tessera::codegen

@@ -24,6 +24,7 @@ struct Root {
   Reg destination = Reg::none;
   Label label = Label::none;
   RegMask uses = 0;
+  Note note{};
 };
 
 /// The trees of one function, which the lowering and a target's own modules build and the selector covers.
@@ -97,11 +98,21 @@ class Forest {
   /// The result can be used any number of times, and needs no particular register.
   Tree hold(Tree tree);
   void store(Tree address, Tree value) { perform(operation(ir::Op::store, ir::Type::none, address, value)); }
-  void perform(Tree statement) { roots_.push_back({Root::statement, statement}); }
+  void perform(Tree statement) { append({Root::statement, statement}); }
   /// `uses` are the registers that carry arguments, or results.
   void call(Tree callee, RegMask uses);
   void ret(RegMask uses);
   void tail_call(Tree callee, RegMask uses);
+
+  // Notes, which hold for the roots that follow
+
+  /// In `MachineFunction::positions`.
+  void note_position(std::uint32_t position) { note_.position = position; }
+  /// For unwind tables. A prologue starts with this, and it and the epilogue repeat it after each change. A
+  /// tree that changes the state must do so in its last instruction.
+  void note_frame(const FrameState& state);
+  /// Says where a register is in the states that call it saved: that far below the frame's top.
+  void note_save(Reg reg, std::uint64_t depth) { function_.save_depths[index(reg)] = depth; }
 
   // Control flow. Each block begins with `start`, and falls through to the next unless it jumps.
 
@@ -129,6 +140,7 @@ class Forest {
   Tree leaf(ir::Op op, ir::Type type, std::int64_t value) {
     return add({ir::terminal(op, type), type, {}, {}, value});
   }
+  void append(const Root& root) { roots_.emplace_back(root).note = note_; }
   Tree negated(Tree condition);
   void write_exit(Label next);
   void transfer(ir::Op op, Tree condition, Label target);
@@ -146,6 +158,7 @@ class Forest {
   IdVector<Reg, ir::SlotId> stack_homes_;
   Label current_ = Label::none;
   Exit exit_;
+  Note note_;
 };
 
 }  // namespace tessera::codegen

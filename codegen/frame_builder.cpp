@@ -24,25 +24,43 @@ void FrameBuilder::run() {
     selector_.select_late(forest_);
     into.assign(instructions.begin(), instructions.end());
   };
-  select(&Frame::epilogue, epilogue_);
   select(&Frame::prologue, prologue_);
+  function_.frame_states[body_state] = function_.frame_states.back();
+  select(&Frame::epilogue, epilogue_);
   if (!find_late_openings()) {
     states_.assign(function_.blocks.size(), State::framed);
     states_[0] = State::opens_frame;
   }
 
-  // A `ret` is always the last instruction of its block.
   instructions.clear();
   auto state = states_.begin();
   for (MachineBlock& block : function_.blocks) {
-    const std::uint32_t first = std::exchange(block.first, instructions.size());
-    if (*state == State::opens_frame)
-      instructions.insert(instructions.end(), prologue_.begin(), prologue_.end());
-    instructions.insert(instructions.end(), body_.begin() + first, body_.begin() + block.end);
-    if (*state++ != State::frameless && first < block.end && instructions.back().kind == Instruction::ret)
-      instructions.insert(instructions.end() - 1, epilogue_.begin(), epilogue_.end());
+    const std::uint32_t first = instructions.size();
+    add_block(block, *state++);
+    block.first = first;
     block.end = instructions.size();
   }
+}
+
+void FrameBuilder::add_block(const MachineBlock& block, State state) {
+  std::vector<Instruction>& instructions = function_.instructions;
+  const std::span<Instruction> code = std::span(body_).subspan(block.first, block.end - block.first);
+  const auto add = [&](const std::vector<Instruction>& part, std::uint32_t position) {
+    for (const Instruction& instruction : part)
+      instructions.emplace_back(instruction).note.position = position;
+  };
+  if (state == State::frameless) {
+    for (Instruction& instruction : code) instruction.note.frame_state = entry_state;
+  } else if (state == State::opens_frame) {
+    add(prologue_, &block == function_.blocks.data() ? 0 : code.front().note.position);
+  }
+  instructions.insert(instructions.end(), code.begin(), code.end());
+
+  // A `ret` is always the last instruction of its block.
+  if (state == State::frameless || code.empty() || code.back().kind != Instruction::ret) return;
+  instructions.pop_back();
+  add(epilogue_, code.back().note.position);
+  instructions.emplace_back(code.back()).note.frame_state = function_.frame_states.size() - 1;
 }
 
 bool FrameBuilder::find_late_openings() {

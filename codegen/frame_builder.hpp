@@ -18,6 +18,7 @@ class FrameBuilder {
   /// Of a block.
   enum class State : std::uint8_t { frameless, opens_frame, framed };
 
+  void add_block(const MachineBlock& block, State state);
   /// False if the frame must be there from the start.
   bool find_late_openings();
   bool needs_frame(const MachineBlock& block, RegMask own) const;

@@ -3,6 +3,7 @@
 // the order in which the rule's action reads them. No condition flag lives from one instruction to the next.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -59,6 +60,32 @@ struct RegOperand {
   bool is_in_frame = false;
 };
 
+/// How an unwinder finds the caller.
+struct FrameState {
+  /// The frame's top, where the stack pointer was before the call, is `offset` bytes above this register.
+  Reg base = Reg::none;
+  std::uint64_t offset = 0;
+  /// Those whose values for the caller are in the frame.
+  RegMask saved = 0;
+};
+
+// In `MachineFunction::frame_states`
+inline constexpr unsigned body_state = 0;
+inline constexpr unsigned entry_state = 1;
+
+/// What holds when an instruction starts. Each has its own, so passes may move and drop them freely.
+struct Note {
+  static constexpr unsigned position_bits = 24;
+  static constexpr unsigned state_bits = 8;
+
+  std::uint32_t position : position_bits = 0;
+  std::uint32_t frame_state : state_bits = body_state;
+
+  bool operator==(Note other) const {
+    return std::bit_cast<std::uint32_t>(*this) == std::bit_cast<std::uint32_t>(other);
+  }
+};
+
 struct Instruction {
   enum Kind : std::uint8_t {
     plain,
@@ -76,6 +103,7 @@ struct Instruction {
   std::uint16_t register_count;
   std::uint32_t first_register;
   std::uint32_t first_value;
+  Note note{};
 };
 
 struct MachineBlock {
@@ -137,6 +165,12 @@ struct MachineFunction {
   /// Of the IR's blocks, if the optimiser has guessed them.
   IdVector<Label, float> frequencies;
 
+  /// What the notes name. The first position is that of the function itself; there may be none at all.
+  std::vector<ir::Position> positions;
+  std::vector<FrameState> frame_states;
+  /// By register: how far below the frame's top it is saved.
+  std::array<std::uint32_t, physical_limit> save_depths{};
+
   bool is_optimised() const { return !frequencies.empty(); }
 
   /// Starts another function in the same buffers.
@@ -150,6 +184,8 @@ struct MachineFunction {
     edges.clear();
     label_symbols.clear();
     frequencies.clear();
+    positions.clear();
+    frame_states.assign(1, {});
     register_types.assign(physical_limit, ir::Type::none);
     frame.slots.clear();
     frame = {std::move(frame.slots)};

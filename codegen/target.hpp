@@ -74,7 +74,16 @@ struct ElfInfo {
   std::uint16_t machine = 0;
   std::uint32_t flags = 0;
   std::uint32_t address_relocation = 0;
+  /// Those of 32 bits: an offset in a section, and the distance to a symbol.
+  std::uint32_t offset_relocation = 0;
+  std::uint32_t distance_relocation = 0;
   std::uint8_t padding_byte = 0;
+};
+
+struct DwarfInfo {
+  /// By register; those past its end count on from the last. Empty for a target that gets no tables.
+  std::vector<unsigned> numbers;
+  unsigned return_column = 0;
 };
 
 /// The Debian packages to name when something is missing.
@@ -117,6 +126,7 @@ struct Target {
   std::array<std::uint64_t, 8> no_ops{};
   Spelling spelling;
   ElfInfo elf;
+  DwarfInfo dwarf;
 
   std::span<const RegisterInfo> registers;
   std::vector<RegisterClass> classes;

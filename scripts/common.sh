@@ -9,7 +9,7 @@ build_packages=(g++ binutils libc6-dev cmake ninja-build "libboost$boost-dev" "l
   libfmt-dev libffi-dev)
 test_packages=(python3 pkgconf dpkg-dev file z3 graphviz csmith libcsmith-dev libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
 test_packages+=(qemu-user gcc-riscv64-linux-gnu libc6-dev-riscv64-cross gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
-test_packages+=(binutils-riscv64-linux-gnu gcc-mips-linux-gnu libc6-dev-mips-cross)
+test_packages+=(gdb binutils-riscv64-linux-gnu gcc-mips-linux-gnu libc6-dev-mips-cross)
 
 # install_missing PACKAGE... leaves other systems than Debian's to CMake, which names what it lacks.
 install_missing() {

@@ -10,6 +10,10 @@
 #include "api/jit/loader.hpp"
 #include "support/errors.hpp"
 
+// libgcc's unwinder has these in no header. Each takes the start of a table that ends with a length of zero.
+extern "C" void register_unwind_table(void* table) asm("__register_frame");
+extern "C" void deregister_unwind_table(void* table) asm("__deregister_frame");
+
 namespace tessera::api {
 namespace {
 
@@ -45,11 +49,16 @@ class ObjectFile {
   }
   const char* name_at(std::uint32_t offset) const { return names_ + offset; }
 
+  bool is_unwind_table(const Elf64_Shdr& section) const {
+    return name_at(section.sh_name) == std::string_view(".eh_frame");
+  }
+
   /// `segment_count` for one that is not loaded.
   Segment segment_of(const Elf64_Shdr& section) const {
     if ((section.sh_flags & SHF_ALLOC) == 0) return segment_count;
     if ((section.sh_flags & SHF_TLS) != 0) return thread_image;
-    if ((section.sh_flags & SHF_EXECINSTR) != 0) return code;
+    // A small function then needs no second page.
+    if ((section.sh_flags & SHF_EXECINSTR) != 0 || is_unwind_table(section)) return code;
     const bool is_written = (section.sh_flags & SHF_WRITE) != 0;
     return is_written && name_at(section.sh_name) != std::string_view(".data.rel.ro") ? variables : constants;
   }
@@ -97,6 +106,7 @@ class Image::Linker {
     for (const ObjectFile& file : files_) relocate(file);
     protect(code, constants, PROT_READ | PROT_EXEC);
     protect(constants, variables, PROT_READ);
+    for (const ObjectFile& file : files_) register_tables(file);
   }
 
  private:
@@ -117,6 +127,7 @@ class Image::Linker {
           if (section.sh_type == SHT_INIT_ARRAY || section.sh_type == SHT_FINI_ARRAY)
             throw InputError(fmt::format("the JIT does not run '{}'", file.name_at(section.sh_name)));
           file.offsets[number] = reserve(section.sh_size, section.sh_addralign);
+          if (segment == code && file.is_unwind_table(section)) size_ += sizeof(std::uint32_t);
           if (segment == thread_image) thread_alignment_ = std::max(thread_alignment_, section.sh_addralign);
         }
         if (segment == code) reserve_entries(file);
@@ -163,6 +174,13 @@ class Image::Linker {
     if (size > 0 && mprotect(base_ + starts_[first], size, rights) != 0)
       throw InputError(
           fmt::format("cannot protect the code's memory: {}", std::generic_category().message(errno)));
+  }
+
+  void register_tables(const ObjectFile& file) {
+    for (std::size_t number = 0; number < file.sections.size(); ++number) {
+      if (file.is_unwind_table(file.sections[number]))
+        register_unwind_table(image_.unwind_tables_.emplace_back(base_ + file.offsets[number]).get());
+    }
   }
 
   Place own_place(const ObjectFile& file, const Elf64_Sym& symbol) const {
@@ -247,6 +265,10 @@ class Image::Linker {
 
 Image::Image(std::span<const std::string> objects, const Resolver& resolve) {
   Linker(*this, objects, resolve).run();
+}
+
+void Image::Deregister::operator()(char* table) const {
+  deregister_unwind_table(table);
 }
 
 void Image::Unmap::operator()(char* start) const {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "api/jit/thread_data.hpp"
 
@@ -35,7 +36,12 @@ class Image {
     void operator()(char* start) const;
   };
 
+  struct Deregister {
+    void operator()(char* table) const;
+  };
+
   std::unique_ptr<char, Unmap> memory_{nullptr, {0}};
+  std::vector<std::unique_ptr<char, Deregister>> unwind_tables_;
   std::optional<ThreadData> thread_data_;
   std::unordered_map<std::string, Export> exports_;
 };

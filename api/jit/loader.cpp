@@ -8,6 +8,8 @@
 namespace tessera::api {
 
 Loader::~Loader() {
+  // libgcc may look for an unwind table in a list that starts with the newest.
+  while (!images_.empty()) images_.erase(std::prev(images_.end()));
   for (void* const library : libraries_) dlclose(library);
 }
 

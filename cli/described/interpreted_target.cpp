@@ -37,6 +37,10 @@ void assign(std::vector<std::string>& member, const Setting& setting) {
   member = setting.texts;
 }
 
+void assign(std::vector<unsigned>& member, const Setting& setting) {
+  member.assign(setting.integers.begin(), setting.integers.end());
+}
+
 void assign(std::vector<std::pair<std::string, std::string>>& member, const Setting& setting) {
   for (std::size_t position = 0; position < setting.texts.size(); position += 2)
     member.emplace_back(setting.texts[position], setting.texts[position + 1]);

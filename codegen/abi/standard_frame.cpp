@@ -32,19 +32,27 @@ void StandardFrame::lay_out(FrameLayout& frame) const {
 }
 
 void StandardFrame::prologue(Forest& forest, const FrameLayout& frame) const {
+  forest.note_frame({stack_pointer_});
   set_stack_pointer(forest, forest.offset(stack_pointer(forest), -frame.size));
+  forest.note_frame({stack_pointer_, frame.size});
   for_each_saved(frame, [&](Reg reg, ir::Type type, std::uint64_t offset) {
     forest.store(forest.offset(stack_pointer(forest), offset), forest.reg(reg, type));
+    forest.note_save(reg, frame.size - offset);
   });
-  if (frame.has_dynamic_size) forest.assign(frame_pointer_, stack_pointer(forest));
+  forest.note_frame({stack_pointer_, frame.size, frame.saved_registers});
+  if (!frame.has_dynamic_size) return;
+  forest.assign(frame_pointer_, stack_pointer(forest));
+  forest.note_frame({frame_pointer_, frame.size, frame.saved_registers});
 }
 
 void StandardFrame::epilogue(Forest& forest, const FrameLayout& frame) const {
   if (frame.has_dynamic_size) set_stack_pointer(forest, forest.reg(frame_pointer_, forest.pointer_type()));
+  forest.note_frame({stack_pointer_, frame.size, frame.saved_registers});
   for_each_saved(frame, [&](Reg reg, ir::Type type, std::uint64_t offset) {
     forest.assign(reg, forest.load(type, forest.offset(stack_pointer(forest), offset)));
   });
   set_stack_pointer(forest, forest.offset(stack_pointer(forest), frame.size));
+  forest.note_frame({stack_pointer_});
 }
 
 }  // namespace tessera::codegen

@@ -234,12 +234,14 @@ ir::SlotId LocalAllocator::slot_of(Reg value) {
 void LocalAllocator::load(Reg reg, Reg value) {
   if (const std::uint32_t recipe = lifetimes_.of[value].recipe; recipe != Lifetime::none) {
     Instruction& remade = function_.instructions.emplace_back(input_[recipe]);
+    remade.note = input_[reading_ / 2].note;
     remade.first_register = function_.registers.size();
     function_.registers.push_back({reg, RegOperand::definition, remade.form.type});
     if (checker_ != nullptr) checker_->on_remake(reg, recipe);
     return;
   }
   if (checker_ != nullptr) checker_->on_load(reg, slot_of(value), function_.register_types[value]);
+  forest_.note_position(input_[reading_ / 2].note.position);
   forest_.assign(reg, forest_.load(function_.register_types[value], forest_.slot(slot_of(value))));
   selector_.select_late(forest_);
 }
@@ -248,6 +250,7 @@ void LocalAllocator::store(Reg value, Reg reg) {
   if (lifetimes_.of[value].recipe != Lifetime::none) return;
   if (checker_ != nullptr) checker_->on_store(slot_of(value), reg, function_.register_types[value]);
   const Tree place = forest_.slot(slot_of(value));
+  forest_.note_position(input_[reading_ / 2].note.position);
   forest_.store(place, forest_.reg(reg, function_.register_types[value]));
   selector_.select_late(forest_);
 }

@@ -1,6 +1,7 @@
 #include <elf.h>
 #include <fmt/format.h>
 
+#include "codegen/emit/dwarf.hpp"
 #include "codegen/emit/encoder.hpp"
 #include "codegen/emit/printer.hpp"
 #include "codegen/emit/sections.hpp"
@@ -8,6 +9,15 @@
 
 namespace tessera::codegen {
 namespace {
+
+std::string in_quotes(std::string_view text) {
+  std::string quoted = "\"";
+  for (const unsigned char c : text) {
+    const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
+    quoted += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("\\{:03o}", c);
+  }
+  return quoted + '"';
+}
 
 class AssemblyWriter final : public Writer {
  public:
@@ -19,16 +29,24 @@ class AssemblyWriter final : public Writer {
   void add(const MachineFunction& function) override {
     if (target_.prints_by_distance) encoder_.encode(function);
     begin(function.symbol, sections_.of(function.symbol), target_.function_alignment);
+    open_tables(function);
     for (const MachineBlock& block : function.blocks) {
-      if (block.is_aligned)
+      if (block.is_aligned) {
+        note_frame(function, function.instructions[block.first].note.frame_state);
         directive(spelling_.loop_align, target_.block_alignment(), target_.loop_padding_limit);
+      }
       if (&block != function.blocks.data())
         directive(spelling_.label, printer_.name_of(function, block.label));
       const ir::SymbolId symbol = function.label_symbols[block.label];
       if (symbol != ir::SymbolId::none) directive(spelling_.label, printer_.name_of(symbol));
-      for (std::uint32_t at = block.first; at < block.end; ++at)
-        printer_.print(function, function.instructions[at], encoder_.distance_for(function.instructions[at]));
+      for (std::uint32_t at = block.first; at < block.end; ++at) {
+        const Instruction& instruction = function.instructions[at];
+        note_frame(function, instruction.note.frame_state);
+        if (instruction.note.position != note_.position) note_position(function, instruction.note.position);
+        printer_.print(function, instruction, encoder_.distance_for(instruction));
+      }
     }
+    close_tables(function);
     end(function.symbol);
   }
 
@@ -52,6 +70,7 @@ class AssemblyWriter final : public Writer {
       if (!is_defined_[number] && (symbol.linkage == ir::Linkage::weak || symbol.is_hidden))
         declare(ir::SymbolId{number});
     }
+    if (dwarf_.has_entries()) write_tables();
     line(spelling_.file_end);
     return std::move(out_);
   }
@@ -120,6 +139,73 @@ class AssemblyWriter final : public Writer {
     }
   }
 
+  // DWARF
+
+  std::string label_of(const Dwarf::Reference& reference) const {
+    if (reference.kind == Dwarf::Reference::part_start)
+      return fmt::format("{}D{}", spelling_.private_prefix, unsigned{reference.part});
+    return fmt::format("{}{}{}", spelling_.private_prefix,
+                       reference.kind == Dwarf::Reference::function_end ? 'E' : 'F',
+                       index(reference.function));
+  }
+
+  void open_tables(const MachineFunction& function) {
+    note_ = {.frame_state = entry_state};
+    if (dwarf_.has_frames(function)) line("\t.cfi_startproc");
+    if (!dwarf_.has_lines(function)) return;
+    for (std::size_t file = 0; !dwarf_.has_entries() && file < module_.source_files.size(); ++file)
+      directive("\t.file {} {}", file + 1, in_quotes(dwarf_.file_name(file)));
+    dwarf_.add_entry(function);
+    directive(spelling_.label, label_of({0, Dwarf::Reference::function_start, function.symbol}));
+    note_position(function, 0);
+  }
+
+  void close_tables(const MachineFunction& function) {
+    if (dwarf_.has_lines(function))
+      directive(spelling_.label, label_of({0, Dwarf::Reference::function_end, function.symbol}));
+    if (dwarf_.has_frames(function)) line("\t.cfi_endproc");
+  }
+
+  void note_frame(const MachineFunction& function, unsigned state) {
+    if (state == note_.frame_state || !dwarf_.has_frames(function)) return;
+    for (const FrameRule& rule : dwarf_.rules_between(function, note_.frame_state, state)) {
+      switch (rule.kind) {
+        case FrameRule::set_base: directive("\t.cfi_def_cfa {}, {}", rule.column, rule.offset); break;
+        case FrameRule::set_offset: directive("\t.cfi_def_cfa_offset {}", rule.offset); break;
+        case FrameRule::save: directive("\t.cfi_offset {}, -{}", rule.column, rule.offset); break;
+        case FrameRule::restore: directive("\t.cfi_restore {}", rule.column); break;
+      }
+    }
+    note_.frame_state = state;
+  }
+
+  void note_position(const MachineFunction& function, std::uint32_t number) {
+    note_.position = number;
+    if (!dwarf_.has_lines(function)) return;
+    const ir::Position& position = function.positions[number];
+    directive("\t.loc {} {} {}", position.file + 1, position.line, position.column);
+  }
+
+  /// The assembler fills the section of lines.
+  void write_tables() {
+    std::array<Dwarf::Table, Dwarf::part_count> tables = dwarf_.finish();
+    for (const Dwarf::Part part : {Dwarf::lines, Dwarf::abbreviations, Dwarf::ranges, Dwarf::entries}) {
+      directive(spelling_.named_section, Dwarf::section_names[part], "");
+      directive(spelling_.label, label_of({0, Dwarf::Reference::part_start, ir::SymbolId::none, part}));
+      const ir::Data data{.bytes = std::move(tables[part].bytes)};
+      std::uint64_t written = 0;
+      for (const Dwarf::Reference& reference : tables[part].references) {
+        const unsigned size = reference.kind == Dwarf::Reference::part_start
+                                  ? Dwarf::offset_size
+                                  : byte_width(module_.layout.pointer);
+        write_contents(data, written, reference.offset);
+        directive(spelling_.address, label_of(reference), size);
+        written = reference.offset + size;
+      }
+      write_contents(data, written, data.bytes.size());
+    }
+  }
+
   const Target& target_;
   const Spelling& spelling_;
   const ir::Module& module_;
@@ -129,6 +215,8 @@ class AssemblyWriter final : public Writer {
   Sections sections_{target_, module_};
   std::optional<Section> section_;
   std::vector<bool> is_defined_;
+  Dwarf dwarf_{target_, module_};
+  Note note_;
 };
 
 }  // namespace

@@ -50,7 +50,8 @@ class ElfWriter {
   void reserve_file() {
     std::size_t size = 4096 + names_.size() + bytes_of(symbols_).size();
     for (const Object::Contents& contents : object_.sections) {
-      size += contents.bytes.size() + contents.relocations.size() * sizeof(Elf64_Rela);
+      size += contents.bytes.size() +
+              (contents.relocations.size() + contents.section_relocations.size()) * sizeof(Elf64_Rela);
     }
     file_.reserve(size);
   }
@@ -130,9 +131,10 @@ class ElfWriter {
 
   void add_relocations(Section section) {
     const std::vector<Relocation>& relocations = object_.sections[index(section)].relocations;
-    if (relocations.empty()) return;
     std::vector<Elf64_Rela> entries;
     entries.reserve(relocations.size());
+    for (const auto& [offset, kind, goal, addend] : object_.sections[index(section)].section_relocations)
+      entries.push_back({offset, ELF64_R_INFO(number_of(goal), kind), static_cast<std::int64_t>(addend)});
     for (const Relocation& relocation : relocations) {
       if (relocation.symbol == ir::SymbolId::none) {
         entries.push_back({relocation.offset, ELF64_R_INFO(++last_own_label_, relocation.kind), 0});
@@ -147,6 +149,7 @@ class ElfWriter {
       }
       entries.push_back({relocation.offset, ELF64_R_INFO(symbol, relocation.kind), addend});
     }
+    if (entries.empty()) return;
     const std::string name = ".rela" + object_.kinds[section].name;
     add_table({name, SHT_RELA, SHF_INFO_LINK}, entries, number_of(section)).sh_link = symbol_table_number_;
   }

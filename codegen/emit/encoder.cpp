@@ -20,6 +20,7 @@ void Encoder::encode(const MachineFunction& function) {
   for (int round = 0; round < 2 && shorten_branches(function); ++round) move_labels(function);
   if (target().block_alignment() > 1) move_labels(function, true);
   write_final(function);
+  move_marks();
 }
 
 std::uint32_t Encoder::size_of(const MachineFunction& function, const Instruction& instruction) {
@@ -50,11 +51,16 @@ void Encoder::write_draft(const MachineFunction& function) {
   branches_.clear();
   block_draft_starts_.clear();
   label_offsets_.resize(function.label_symbols.size());
+  marks_.clear();
+  Note note{.frame_state = entry_state};
 
   for (const MachineBlock& block : function.blocks) {
     if (const std::uint32_t most = std::min(target().loop_padding_limit, target().block_alignment() - 1);
         block.is_aligned && most > 0) {
       const std::uint32_t start = size();
+      // The padding runs after all that stands before it, which may be a prologue.
+      note.frame_state = function.instructions[block.first].note.frame_state;
+      marks_.push_back({start, note});
       branches_.push_back(
           {function.instructions.data() + block.first, Label::none, start, most, most, start, 0});
       for (std::uint32_t count = 0; count < most; ++count) byte(0);
@@ -63,6 +69,7 @@ void Encoder::write_draft(const MachineFunction& function) {
     for (std::uint32_t at = block.first; at < block.end; ++at) {
       const Instruction& instruction = function.instructions[at];
       const std::uint32_t start = size();
+      if (instruction.note != note) marks_.push_back({start, note = instruction.note});
       const std::size_t relocation_count = relocations_.size();
       last_label_ = Label::none;
       const std::uint32_t length = run(function, instruction, far_away);
@@ -108,6 +115,16 @@ void Encoder::move_labels(const MachineFunction& function, bool settles_padding)
     label_offsets_[function.blocks[block].label] = block_draft_starts_[block] - saved;
   }
   pass_branches_before(UINT32_MAX);
+}
+
+void Encoder::move_marks() {
+  std::uint32_t saved = 0;
+  auto branch = branches_.begin();
+  for (Mark& mark : marks_) {
+    for (; branch != branches_.end() && branch->draft_start < mark.offset; ++branch)
+      saved += branch->draft_size - branch->size;
+    mark.offset -= saved;
+  }
 }
 
 void Encoder::write_final(const MachineFunction& function) {

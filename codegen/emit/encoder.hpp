@@ -22,6 +22,12 @@ struct Relocation {
 /// Until then, the padding before a loop counts at its greatest size.
 class Encoder : public OperandReader {
  public:
+  /// Where the instructions' note changes.
+  struct Mark {
+    std::uint32_t offset;
+    Note note;
+  };
+
   explicit Encoder(const Target& target)
       : OperandReader(target), big_endian_(target.info.layout.big_endian) {}
 
@@ -29,6 +35,7 @@ class Encoder : public OperandReader {
   void encode(const MachineFunction& function);
   std::string_view code() const { return {reinterpret_cast<const char*>(buffer_.data()), size()}; }
   std::span<const Relocation> relocations() const { return relocations_; }
+  std::span<const Mark> marks() const { return marks_; }
   std::uint32_t offset_of(Label label) const { return label_offsets_[label]; }
 
   /// Of the instruction alone, with any label far away.
@@ -90,6 +97,7 @@ class Encoder : public OperandReader {
   void write_draft(const MachineFunction& function);
   bool shorten_branches(const MachineFunction& function);
   void move_labels(const MachineFunction& function, bool settles_padding = false);
+  void move_marks();
   void pad(std::uint32_t size);
   void write_final(const MachineFunction& function);
   std::uint32_t run(const MachineFunction& function, const Instruction& instruction, std::int64_t distance);
@@ -109,6 +117,7 @@ class Encoder : public OperandReader {
   std::optional<std::int64_t> first_distance_;
   Label last_label_ = Label::none;
 
+  std::vector<Mark> marks_;
   std::vector<Branch> branches_;
   std::vector<std::uint32_t> block_draft_starts_;
   IdVector<Label, std::uint32_t> label_offsets_;

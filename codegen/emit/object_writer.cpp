@@ -1,3 +1,6 @@
+#include <elf.h>
+
+#include "codegen/emit/dwarf.hpp"
 #include "codegen/emit/object.hpp"
 #include "codegen/emit/writer.hpp"
 #include "support/errors.hpp"
@@ -27,6 +30,11 @@ class ObjectWriter final : public Writer {
       if (symbol == ir::SymbolId::none) continue;
       object_.definitions[symbol] = {true, section, start + encoder_.offset_of(block.label), 0};
     }
+    if (dwarf_.has_frames(function)) dwarf_.add_frames(function, encoder_);
+    if (dwarf_.has_lines(function)) {
+      dwarf_.add_lines(function, encoder_);
+      dwarf_.add_entry(function);
+    }
   }
 
   void add(const ir::Data& data) override {
@@ -40,10 +48,43 @@ class ObjectWriter final : public Writer {
 
   std::string finish() override {
     object_.definitions.resize(module_.symbols.size());
+    add_dwarf();
     return write_elf(object_, module_, target_.elf);
   }
 
  private:
+  /// A table refers only to those before it.
+  void add_dwarf() {
+    std::array<Dwarf::Table, Dwarf::part_count> tables = dwarf_.finish();
+    std::array<Section, Dwarf::part_count> sections{};
+    for (unsigned part = 0; part < Dwarf::part_count; ++part) {
+      if (tables[part].bytes.empty()) continue;
+      if (target_.elf.offset_relocation == 0 || target_.elf.distance_relocation == 0)
+        throw InputError("'dwarf_numbers' needs 'elf_offset_relocation' and 'elf_distance_relocation'");
+      const bool is_loaded = part == Dwarf::frames;
+      sections[part] = object_.kinds.add(
+          {std::string(Dwarf::section_names[part]), SHT_PROGBITS, is_loaded ? SHF_ALLOC : 0U});
+      Object::Contents& contents = object_.sections.emplace_back();
+      contents.bytes = std::move(tables[part].bytes);
+      contents.size = contents.bytes.size();
+      contents.alignment = is_loaded ? byte_width(module_.layout.pointer) : 1;
+      for (const Dwarf::Reference& reference : tables[part].references)
+        contents.section_relocations.push_back(relocation_for(reference, sections));
+    }
+  }
+
+  Object::SectionRelocation relocation_for(const Dwarf::Reference& reference,
+                                           std::span<const Section> tables) const {
+    const ElfInfo& elf = target_.elf;
+    if (reference.kind == Dwarf::Reference::part_start)
+      return {reference.offset, elf.offset_relocation, tables[reference.part], 0};
+    const Object::Definition& function = object_.definitions[reference.function];
+    const bool is_relative = reference.kind == Dwarf::Reference::distance_to_function;
+    return {reference.offset, is_relative ? elf.distance_relocation : elf.address_relocation,
+            function.section,
+            function.offset + (reference.kind == Dwarf::Reference::function_end ? function.size : 0)};
+  }
+
   std::uint64_t place(ir::SymbolId symbol, Section section, std::string_view bytes, std::uint64_t size,
                       std::uint32_t alignment) {
     Object::Contents& contents = object_.sections[index(section)];
@@ -67,6 +108,7 @@ class ObjectWriter final : public Writer {
   const ir::Module& module_;
   Encoder encoder_;
   Object object_;
+  Dwarf dwarf_{target_, module_};
 };
 
 }  // namespace

@@ -24,6 +24,8 @@ class Sections {
   /// Whether it holds only zeros, which take no room in a file.
   bool is_zeros(Section section) const;
 
+  Section add(Kind kind) { return kinds_.add(std::move(kind)); }
+
   Section of(ir::SymbolId function) const { return chosen(function, Section::text); }
   Section of(const ir::Data& data) const;
 

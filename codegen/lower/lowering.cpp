@@ -26,6 +26,11 @@ void Lowering::lower(const ir::Function& function) {
   parameter_registers_.clear();
   variable_registers_.assign(function.variables.size(), Reg::none);
 
+  marks_ = function.positions;
+  const auto known =
+      std::ranges::find_if(marks_, [](const ir::PositionMark& mark) { return mark.position.line != 0; });
+  if (known != marks_.end()) machine_.positions.push_back(known->position);
+
   named_labels_.clear();
   for (const ir::Block& block : function.blocks) {
     const Label label = machine_.label_symbols.add(block.symbol);
@@ -47,13 +52,26 @@ void Lowering::lower(const ir::Function& function) {
       }
       start_block(id);
     }
-    for (std::uint32_t at = block.first; at < block.end; ++at) lower_node(Value{at});
+    for (std::uint32_t at = block.first; at < block.end; ++at) {
+      if (!marks_.empty()) pass_marks(at);
+      lower_node(Value{at});
+    }
   }
   for (const ir::BlockId id : graph_.stranded()) {
     forest_.start(Label{index(id)});
     forest_.trap();
   }
   forest_.finish();
+}
+
+/// A tree has the position of its root. Code from an unknown place counts as part of what stands before it.
+void Lowering::pass_marks(std::uint32_t at) {
+  std::vector<ir::Position>& positions = machine_.positions;
+  for (; !marks_.empty() && index(marks_.front().first) <= at; marks_ = marks_.subspan(1)) {
+    if (marks_.front().position.line == 0 || !fits_unsigned(positions.size(), Note::position_bits)) continue;
+    forest_.note_position(positions.size());
+    positions.push_back(marks_.front().position);
+  }
 }
 
 void Lowering::enter() {

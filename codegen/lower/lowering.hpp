@@ -29,6 +29,7 @@ class Lowering {
   };
 
   void enter();
+  void pass_marks(std::uint32_t at);
   void make_slots();
   void start_block(ir::BlockId block);
   void lower_node(ir::Value value);
@@ -63,6 +64,7 @@ class Lowering {
   Cutting cutting_;
 
   const ir::Function* function_ = nullptr;
+  std::span<const ir::PositionMark> marks_;  ///< Those that lie ahead.
   IdVector<ir::Value, Lowered> values_;
   IdVector<ir::Value, Reg> parameter_registers_;
   IdVector<ir::VariableId, Reg> variable_registers_;

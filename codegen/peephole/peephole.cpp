@@ -102,6 +102,7 @@ bool Peephole::apply(unsigned rule, const Passed& earlier, Passed later) {
   if (observer_ != nullptr) observer_->on_peephole(later.instruction.form.rule);
   const PeepholeRule::Relation relation = target_.peepholes[rule].relation;
   if (relation == PeepholeRule::then || relation == PeepholeRule::over) {
+    later.instruction.note = earlier.instruction.note;
     function_.instructions.back() = later.instruction;
     passed_.clear();
   } else if (*has_code) {

@@ -72,6 +72,7 @@ void Selector::select_late(Forest& forest) {
 
 void Selector::reduce_root(const Root& root) {
   const std::uint32_t node = index(root.tree);
+  note_ = root.note;
   if (root.kind == Root::assignment) {
     const Type type = nodes_[node].type;
     copy(root.destination, reduce_value(node, target_.class_of(type).nonterminal, root.destination), type);
@@ -239,8 +240,8 @@ void Selector::append(const Production& production, std::uint32_t node, Instruct
       function_.values.push_back(value);
 
     const auto register_count = static_cast<std::uint16_t>(registers.size() - first_register);
-    function_.instructions.push_back(
-        {form_of(production, node), kind, draft.names_slot, register_count, first_register, first_value});
+    function_.instructions.push_back({form_of(production, node), kind, draft.names_slot, register_count,
+                                      first_register, first_value, note_});
   }
   pending_.erase(pending_.begin() + draft.first_register, pending_.end());
   pending_values_.erase(pending_values_.begin() + draft.first_value, pending_values_.end());
@@ -251,7 +252,8 @@ void Selector::copy(Reg destination, Reg source, Type type) {
   std::uint16_t& rule = copy_rules_[index(type)];
   if (rule == no_production) rule = find_copy_rule(type);
   const std::uint32_t first_register = function_.registers.size();
-  function_.instructions.push_back({{rule, type, type}, Instruction::copy, false, 2, first_register, 0});
+  function_.instructions.push_back(
+      {{rule, type, type}, Instruction::copy, false, 2, first_register, 0, note_});
   function_.registers.push_back({destination, RegOperand::definition, type});
   function_.registers.push_back({source, RegOperand::use, type});
 }

@@ -63,6 +63,7 @@ class Selector {
   std::vector<ir::Type> widest_of_nonterminal_;
 
   const TreeNode* nodes_ = nullptr;
+  Note note_;
   std::vector<Pending> pending_;
   std::vector<std::int64_t> pending_values_;
 };

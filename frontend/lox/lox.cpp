@@ -56,7 +56,8 @@ std::string tree_listing(const SourceFile& source) {
   return text;
 }
 
-ir::Module translate(const SourceFile& source, const ir::DataLayout& layout, TimeReport* time_report) {
+ir::Module translate(const SourceFile& source, const ir::DataLayout& layout, bool records_positions,
+                     TimeReport* time_report) {
   if (layout.pointer != ir::Type::i64) throw InputError("Lox needs a target whose pointers have 64 bits");
   Program program;
   {
@@ -66,6 +67,7 @@ ir::Module translate(const SourceFile& source, const ir::DataLayout& layout, Tim
   const PhaseTimer timer(time_report, "check and lower");
   infer(program);
   ir::Module module{layout};
+  if (records_positions) module.source_files.push_back(source.name);
   Image image(module, program);
   for (const Function& function : program.functions) Translation(image, function).run();
   image.finish();

@@ -22,6 +22,7 @@ std::string token_listing(const SourceFile& source);
 std::string tree_listing(const SourceFile& source);
 
 /// The module defines `main`, and needs `runtime/lox`. Throws `InputError` unless pointers have 64 bits.
-ir::Module translate(const SourceFile& source, const ir::DataLayout& layout, TimeReport* time_report);
+ir::Module translate(const SourceFile& source, const ir::DataLayout& layout, bool records_positions,
+                     TimeReport* time_report);
 
 }  // namespace tessera::lox

@@ -27,6 +27,8 @@ class Exporter {
     out_.variables = source.variables;
     out_.wide_constants = source.wide_constants;
     out_.blocks.resize(graph_.blocks.size());
+    // The function itself stays where its first position says.
+    if (!source.positions.empty()) out_.positions.push_back({Value{0}, source.positions.front().position});
 
     std::vector<BlockId> order = lay_out(graph_, flow_, loops_, profile_);
     for (std::uint32_t number = 0; number < graph_.blocks.size(); ++number) {

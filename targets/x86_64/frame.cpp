@@ -12,6 +12,11 @@ constexpr std::int64_t word_size = 8;
 /// Below %rsp, which a function that calls nothing may use.
 constexpr std::uint64_t red_zone_size = 128;
 
+/// With the return address.
+std::uint64_t pushed_size(const FrameLayout& frame) {
+  return word_size * (1 + std::popcount(frame.saved_registers));
+}
+
 class SystemVFrame final : public Frame {
  public:
   Tree stack_pointer(Forest& forest) const override { return forest.reg(reg::rsp, Type::i64); }
@@ -23,7 +28,7 @@ class SystemVFrame final : public Frame {
   void lay_out(FrameLayout& frame) const override {
     frame.base = frame.has_dynamic_size ? reg::rbp : reg::rsp;
     frame.saved_registers |= reserved_registers(frame);
-    const std::uint64_t pushed = word_size * (1 + std::popcount(frame.saved_registers));
+    const std::uint64_t pushed = pushed_size(frame);
     const std::uint64_t whole =
         align_up(place_slots_upward(frame, frame.outgoing_size) + pushed, target().stack_alignment);
     const bool fits_red_zone = !frame.has_calls && !frame.has_dynamic_size && whole - pushed <= red_zone_size;
@@ -35,18 +40,33 @@ class SystemVFrame final : public Frame {
   }
 
   void prologue(Forest& forest, const FrameLayout& frame) const override {
+    FrameState state{reg::rsp, word_size};
+    forest.note_frame(state);
     for_each_register(frame.saved_registers, [&](Reg saved) {
       forest.perform(forest.own(op::push, Type::none, forest.reg(saved, Type::i64)));
+      state = {reg::rsp, state.offset + word_size, state.saved | mask_of(saved)};
+      forest.note_save(saved, state.offset);
+      forest.note_frame(state);
     });
     set_stack_pointer(forest, forest.offset(stack_pointer(forest), -frame.size));
-    if (frame.has_dynamic_size) forest.assign(reg::rbp, stack_pointer(forest));
+    state.offset += frame.size;
+    forest.note_frame(state);
+    if (!frame.has_dynamic_size) return;
+    forest.assign(reg::rbp, stack_pointer(forest));
+    forest.note_frame({reg::rbp, state.offset, state.saved});
   }
 
+  /// What is popped stays in the red zone, so it still counts as saved.
   void epilogue(Forest& forest, const FrameLayout& frame) const override {
     set_stack_pointer(forest, forest.offset(forest.reg(frame.base, Type::i64), frame.size));
-    for (unsigned saved = physical_limit; saved-- > 0;) {
-      if (contains(frame.saved_registers, Reg{saved}))
-        forest.assign(Reg{saved}, forest.own(op::pop, Type::i64));
+    FrameState state{reg::rsp, pushed_size(frame), frame.saved_registers};
+    forest.note_frame(state);
+    for (RegMask left = frame.saved_registers; left != 0;) {
+      const auto last = static_cast<Reg>(std::bit_width(left) - 1);
+      left &= ~mask_of(last);
+      forest.assign(last, forest.own(op::pop, Type::i64));
+      state.offset -= word_size;
+      forest.note_frame(state);
     }
   }
 };

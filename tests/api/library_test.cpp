@@ -51,6 +51,31 @@ class JitTest : public testing::Test {
   Jit jit;
 };
 
+TEST_F(JitTest, ExceptionsPassThroughItsCode) {
+  jit.define(
+      "thrower", +[](int x) -> int { throw std::out_of_range(std::to_string(x)); });
+  add(adder("inner", 1, "thrower"));
+  // The unwinder must forget the table of code that is gone.
+  for (int round = 0; round < 3; ++round) {
+    const Jit::Code code = add(adder("outer", 1, "inner"));
+    EXPECT_THAT([&] { call("outer", 42); }, ThrowsMessage<std::out_of_range>(testing::StrEq("42")));
+    jit.remove(code);
+    EXPECT_THROW(call("inner", 1), std::out_of_range);
+  }
+}
+
+TEST(Positions, GiveAModuleLineTables) {
+  Module module;
+  const Function f = module.define(module.declare("f", unary_int));
+  f.at("some file.x", 12);
+  f.ret(f.parameter(0));
+  EXPECT_THAT(module.assembly(),
+              testing::AllOf(HasSubstr(".file 1 \"some file.x\""), HasSubstr(".loc 1 12 0")));
+  Jit jit;
+  jit.add(module);
+  EXPECT_EQ(jit.find<int(int)>("f")(5), 5);
+}
+
 TEST_F(JitTest, ImportsComeFromTheUserThenFromTheProcess) {
   add(adder("f", 1, "abs"));
   jit.define(

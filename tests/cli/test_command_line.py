@@ -85,7 +85,7 @@ class CommandLineTest(unittest.TestCase):
     def test_flags_that_change_no_meaning_give_the_same_object(self) -> None:
         self.cc("-c", "hello.c")
         self.cc("-O", "-O2", "-Os", "-g", "-ggdb3", "-W", "-Wall", "-Wno-unused", "-pedantic", "-pipe", "-m64",
-                "-fno-strict-aliasing", "--target=x86_64", "--matcher=dp", "-g", "hello.c", "-c", "-o", "other.o")
+                "-fno-strict-aliasing", "--target=x86_64", "--matcher=dp", "-g0", "hello.c", "-c", "-o", "other.o")
         self.assertEqual((self.folder / "hello.o").read_bytes(), (self.folder / "other.o").read_bytes())
 
     def test_wrong_calls_exit_with_2(self) -> None:

@@ -70,7 +70,7 @@ void try_reader(const std::string& name, std::string_view text) try {
        [](Input& in) {
          in.compile_module(pascal::translate({in.source, {}, in.layout, in.diagnostics}));
        }},
-      {"lox", [](Input& in) { in.compile_module(lox::translate(in.source, in.layout, nullptr)); }},
+      {"lox", [](Input& in) { in.compile_module(lox::translate(in.source, in.layout, true, nullptr)); }},
       {"ssa",
        [](Input& in) {
          in.compile_module(qbe::translate(std::array{&in.source}, in.layout, in.diagnostics));

@@ -24,6 +24,8 @@ endforeach()
 add_test(NAME outside COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_outside.py)
 set_tests_properties(outside PROPERTIES ENVIRONMENT TESSERA_BUILD=${PROJECT_BINARY_DIR})
 
-add_test(NAME sections COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_sections.py)
-set_tests_properties(sections PROPERTIES ENVIRONMENT
-  "TESSERA_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli;PYTHONDONTWRITEBYTECODE=1")
+foreach(name debugging sections)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "TESSERA_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli;PYTHONDONTWRITEBYTECODE=1")
+endforeach()

@@ -13,7 +13,10 @@ void StatementLowering::lower_function(const FunctionDefinition& function) {
   mark_position(globals_[function.global].location);
   receive_parameters(function);
   lower(function.body);
-  if (flow_.is_reachable()) return_nothing();
+  if (flow_.is_reachable()) {
+    mark_position(function.closing_brace);
+    return_nothing();
+  }
   name_label_blocks(function);
   builder_.end_function();
 }

@@ -41,7 +41,7 @@ constexpr auto parameter_declaration_def =
 // function-body: parameter-declaration* '{' block-items '}'
 constexpr auto function_body_def =
     within<Functions::Body>[*((!l_brace) > parameter_declaration) > l_brace[run<&Functions::begin_body>] >
-                            block_items[run<&Functions::finish>] > r_brace];
+                            (block_items > here)[run<&Functions::finish>] > r_brace];
 
 // translation-unit: (';' | assembly | declaration)*
 constexpr auto translation_unit_def =

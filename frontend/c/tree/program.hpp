@@ -60,6 +60,7 @@ struct FunctionDefinition {
   Type type{};  ///< With a prototype, even for an old-style definition: how the arguments arrive.
   std::vector<LocalId> parameters{};
   StmtId body = StmtId::none;
+  Location closing_brace = Location::none;
   /// Its nodes lie between these. An inline function's stay to the end of the unit; the others' are reused.
   Tree::Mark begin{};
   Tree::Mark end{};

@@ -14,6 +14,7 @@ static std::size_t least_frame_words(const Function& function) {
 Emitter::Emitter(Image& image, const Function& function)
     : Builder(image.module()), image_(image), function_(function), place_(function.body->first) {
   begin_function(image.code_of(function), image.signature_of(function));
+  mark_line(function.is_script() ? 1 : function.name->line);
   frame_ = function.is_script() ? address_of(image.stack()) : parameter(0);
   known_.has_checked_stack = function.is_script();
 }
@@ -21,6 +22,7 @@ Emitter::Emitter(Image& image, const Function& function)
 void Emitter::end() {
   for (const auto& [key, failure] : failures_) {
     start(failure.first);
+    mark_line(std::get<0>(key));
     call_at(failure.second, "fail", {integer(Type::i32, std::get<LoxFailure>(key))}, Type::none);
     trap();
   }
@@ -133,6 +135,10 @@ Value Emitter::end_slow_way(BlockId meeting, std::initializer_list<Value> slow_r
 }
 
 // The runtime
+
+void Emitter::mark_line(std::uint32_t line) {
+  if (!module().source_files.empty()) set_position({0, line, 0});
+}
 
 void Emitter::require(Value condition, LoxFailure failure, std::uint32_t name) {
   if (integer_of(condition) == 1) return;

@@ -79,7 +79,12 @@ class Emitter : public ir::Builder {
   // The runtime
 
   /// What follows belongs to that token: for the line of an error, and for what is still needed.
-  void move_to(const Token* place) { place_ = place; }
+  void move_to(const Token* place) {
+    place_ = place;
+    mark_line(place->line);
+  }
+  /// For a debugger alone.
+  void mark_line(std::uint32_t line);
   void require(Value condition, LoxFailure failure, std::uint32_t name = lox_no_name);
   std::uint32_t add_site(std::uint32_t name = lox_no_name);
   Value call_with(Value code, std::span<const Value> arguments, Type result);

@@ -8,10 +8,12 @@ void Translation::run() {
     define(*image().program().clock,
            {call_runtime("start", {address(image().in_program(0))}), Form::permanent});
     execute_block(*routine().body);
+    mark_line(routine().body->last->line);
     ret(call_runtime("finish", {}, module().layout.c_int));
   } else {
     receive_parameters();
     for (const Node* statement : routine().body->children) execute(*statement);
+    mark_line(routine().body->last->line);
     if (is_open() && routine().body->falls_through) give({word(lox_nil), Form::permanent});
   }
   end();
@@ -36,6 +38,7 @@ void Translation::receive_parameters() {
 
 void Translation::execute(const Node& node) {
   if (!is_open()) return;
+  mark_line(node.first->line);
   switch (node.kind) {
     case Kind::print: call_runtime("print", {boxed(evaluate(node[0]))}, Type::none); break;
     case Kind::return_statement: give(evaluate(node[0])); break;
@@ -93,6 +96,7 @@ void Translation::execute_loop(const Node& node) {
   }
   arrive(body);
   execute(node[2]);
+  mark_line(node.first->line);
   if (is_open()) evaluate(node[1]);
   go(head);
   arrive(after);

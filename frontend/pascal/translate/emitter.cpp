@@ -11,6 +11,7 @@ void Emitter::begin(ir::SymbolId symbol, const ir::Signature& signature) {
 void Emitter::end() {
   for (const auto& [key, block] : std::exchange(failures_, {})) {
     start(block);
+    mark_line(key.first);
     if (checks()) call_runtime("fail", {address_of_bytes(std::string(key.second)), number(key.first)});
     trap();
   }
@@ -18,8 +19,12 @@ void Emitter::end() {
 }
 
 void Emitter::move_to(const Node& node) {
-  if (std::exchange(line_, node.token->line) != node.token->line && options_.records_positions)
-    set_position({0, line_, 0});
+  line_ = node.token->line;
+  mark_line(line_);
+}
+
+void Emitter::mark_line(std::uint32_t line) {
+  if (options_.records_positions) set_position({0, line, 0});
 }
 
 ir::Type Emitter::value_type(const Type* type) const {

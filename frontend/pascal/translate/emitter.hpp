@@ -20,6 +20,8 @@ class Emitter : public ir::Builder {
   void end();
   /// What is built from now on comes from there.
   void move_to(const Node& node);
+  /// The same for a debugger alone: run-time errors keep their line.
+  void mark_line(std::uint32_t line);
 
   ir::Type value_type(const Type* type) const;
   ir::Type stored_type(const Type* type) const;

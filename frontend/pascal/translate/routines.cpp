@@ -11,6 +11,11 @@ namespace {
 
 constexpr std::uint32_t frame_alignment = 8;
 
+/// A body's own token is that of its first statement.
+std::uint32_t line_of_begin(const Node& body) {
+  return body.token[-1].line;
+}
+
 void clear(Translation& t, Variable& variable) {
   const Type* const type = variable.type;
   if (variable.home == Variable::global) return;
@@ -62,6 +67,7 @@ ir::Signature resumable_signature(const Translation& t) {
 
 void translate_resumable(Translation& t, ir::SymbolId symbol, const Node& body) {
   t.out.begin(symbol, resumable_signature(t));
+  t.out.mark_line(line_of_begin(body));
   t.frame = t.out.parameter(1);
   t.link = t.routine->takes_link() ? t.out.load(t.out.pointer_type(), t.frame) : Value::none;
   translate_body(t, body, t.out.parameter(0));
@@ -77,6 +83,7 @@ void translate_function(Translation& t, const RoutineCode& code) {
   t.routine = &routine;
   out.begin(routine.symbol, code.signature);
   out.move_to(code.body);
+  out.mark_line(line_of_begin(code.body));
   enter(t, code.parameters);
   code.start();
   ir::SymbolId resumable = ir::SymbolId::none;

@@ -181,6 +181,7 @@ class Statements {
     branch_on(t_, node[0], body, loop.after);
     out_.start(body);
     statement(node[1]);
+    out_.mark_line(node.token->line);
     out_.jump(loop.next);
     out_.start(loop.after);
   }
@@ -191,6 +192,7 @@ class Statements {
     out_.start(body);
     statement(node[0]);
     out_.start(loop.next);
+    out_.mark_line(node[1].token->line);
     branch_on(t_, node[1], loop.after, body);
     out_.start(loop.after);
   }
@@ -236,6 +238,7 @@ class Statements {
           statement(node[3]);
           control.whole->controls_loop = false;
           out_.start(loop.next);
+          out_.mark_line(node.token->line);
           out_.set(counter, out_.exact_sum(out_.get(counter), rises ? 1 : -1));
         });
     out_.start(loop.after);
@@ -254,12 +257,22 @@ class Statements {
   Emitter& out_;
 };
 
+/// Of the `end` that closes a body. Among statements, only `begin` and `case` have one.
+std::uint32_t line_of_end(const Node& body) {
+  unsigned depth = 0;
+  for (const Token* token = body.token;; ++token) {
+    if (token->kind == TokenKind::kw_begin || token->kind == TokenKind::kw_case) ++depth;
+    if (token->kind == TokenKind::kw_end && depth-- == 0) return token->line;
+  }
+}
+
 }  // namespace
 
 void translate_body(Translation& t, const Node& sequence, Value resumption) {
   t.exit = t.out.new_block();
   Statements(t).body(sequence, resumption);
   t.out.start(t.exit);
+  t.out.mark_line(line_of_end(sequence));
   if (t.diagnostics.has_errors()) return;
   for (const auto& [number, label] : t.routine->labels) {
     if (!label.is_placed)

@@ -112,7 +112,8 @@ void Functions::begin_body() {
   }
 }
 
-void Functions::finish(List<StmtId> items) {
+void Functions::finish(List<StmtId> items, const Token& next) {
+  definition_.closing_brace = next.location;
   definition_.body = with_.statements.block(tree_.items.join(prologue_, items));
   with_.jumps.finish_function(definition_.begin.labels);
   definition_.end = tree_.mark();

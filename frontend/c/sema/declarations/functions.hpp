@@ -39,7 +39,7 @@ class Functions : public Analyser {
   bool begin(Declaration& declaration, const Token& next);
   void declare_old_style_parameter(Specifiers& specifiers, const Declarator& declarator);
   void begin_body();
-  void finish(List<StmtId> items);
+  void finish(List<StmtId> items, const Token& next);
 
   /// Frees the storage of the declaration at file scope that has just ended, for the next to use.
   void recycle();
