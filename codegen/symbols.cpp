@@ -9,7 +9,8 @@ Symbols::Symbols(ir::Module& module, bool for_shared_library)
   is_near_.reserve(module.symbols.size());
   for (const ir::Symbol& symbol : module.symbols) {
     is_near_.push_back(symbol.linkage == ir::Linkage::internal ||
-                       (symbol.is_hidden && symbol.linkage == ir::Linkage::external));
+                       (symbol.is_hidden && symbol.linkage == ir::Linkage::external) ||
+                       (symbol.alias_of != ir::SymbolId::none && !for_shared_library));
   }
   if (for_shared_library) return;
   for (const ir::Function& function : module.functions) is_near_[index(function.symbol)] = true;

@@ -60,6 +60,7 @@ struct Spelling {
   std::string_view global = "\t.globl {0}";
   std::string_view weak = "\t.weak {0}";
   std::string_view hidden = "\t.hidden {0}";
+  std::string_view alias = "\t.set {0}, {1}";
   std::string_view function = "\t.type {0}, %function";
   std::string_view object = "\t.type {0}, %object";
   std::string_view end = "\t.size {0}, . - {0}";

@@ -16,6 +16,10 @@ bool accesses_memory(ir::Terminal terminal) {
   return !is_own(terminal) && (ir::split(terminal).op == Op::load || ir::split(terminal).op == Op::store);
 }
 
+bool has_effect(ir::Terminal terminal) {
+  return is_own(terminal) || has(ir::split(terminal).op, ir::effect);
+}
+
 bool mentions(const mdesc::Pattern& pattern, bool (*is_wanted)(ir::Terminal)) {
   return std::ranges::any_of(pattern.terminals, is_wanted) ||
          std::ranges::any_of(pattern.kids,
@@ -26,7 +30,7 @@ RuleTraits::Kind kind_of(const mdesc::Production& production, const mdesc::Gramm
   const mdesc::Pattern& pattern = production.pattern;
   const mdesc::Nonterminal::Kind left = grammar.nonterminals[grammar.rule_of(production).nonterminal].kind;
   if (left == mdesc::Nonterminal::Kind::registers)
-    return mentions(pattern, is_own) ? RuleTraits::barrier : RuleTraits::plain;
+    return mentions(pattern, has_effect) ? RuleTraits::barrier : RuleTraits::plain;
   if (pattern.is_nonterminal() || is_own(pattern.terminals[0])) return RuleTraits::barrier;
   const Op op = ir::split(pattern.terminals[0]).op;
   if (op == Op::branch) return RuleTraits::branch;

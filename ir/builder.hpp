@@ -64,7 +64,13 @@ class Builder {
   void store(Value address, Value value, Access access = {});
   void copy_memory(Value destination, Value source, Value size, std::uint32_t alignment);
   void zero_memory(Value destination, Value size, std::uint32_t alignment);
-  void fence() { append({.op = Op::fence}); }
+  /// `op` is `fence`, `light_fence` or `barrier`.
+  void fence(Op op = Op::fence) { append({.op = op}); }
+  Value compare_swap(Value address, Value expected, Value desired) {
+    return append({.op = Op::compare_swap,
+                   .type = type_of(desired),
+                   .in = {index(address), index(expected), index(desired)}});
+  }
   Value allocate(Value size, std::uint32_t alignment);
   Value stack_save();
   void stack_restore(Value saved);

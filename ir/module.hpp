@@ -28,7 +28,10 @@ struct Symbol {
   Inlining inlining = Inlining::automatic;
   /// Of data: each thread has its own copy, and the symbol is the address of the current thread's.
   bool is_thread_local = false;
-  std::string section{};  ///< Where its definition goes; empty for the usual place.
+  std::string section{};             ///< Where its definition goes; empty for the usual place.
+  std::uint32_t code_alignment = 1;  ///< Of a function, if it needs more than the target gives.
+  /// If set, this symbol is defined as another name of a function or data that the module defines.
+  SymbolId alias_of = SymbolId::none;
 };
 
 /// A pointer in data. Its bytes in `Data::bytes` are 0.
@@ -71,6 +74,8 @@ struct Aggregate {
   std::uint32_t inner_alignment = 0;
   /// Its members are unknown, so it travels like a large one, whatever its size.
   bool is_opaque = false;
+  /// It is a complex number, which some conventions tell from a struct of two floats.
+  bool is_complex = false;
 
   std::uint32_t member_alignment() const { return inner_alignment != 0 ? inner_alignment : alignment; }
 };

@@ -28,6 +28,7 @@ enum class Typing : std::uint8_t {
   reinterpret,  ///< (the type of the other kind and the same width) -> T
   load,         ///< (address) -> T
   store,        ///< (address, T)
+  exchange,     ///< (address, T, T) -> T
   addresses,    ///< (address...) -> T, if there is a T
   test,         ///< (integer)
   call,         ///< (address) -> what the signature says

@@ -53,6 +53,7 @@ struct TypedOperator {
     if (is_conversion(op)) return source;
     switch (info(op).typing) {
       case Typing::choice: return position == 0 ? Type::none : type;
+      case Typing::exchange:
       case Typing::store: return position == 0 ? pointer : type;
       case Typing::load:
       case Typing::addresses:

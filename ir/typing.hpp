@@ -11,6 +11,7 @@ constexpr Type operand_type(const Node& node, unsigned position, Type pointer) {
     case Typing::choice: return position == 0 ? Type::none : node.type;
     case Typing::test: return Type::none;
     case Typing::store: return position == 0 ? pointer : node.source;
+    case Typing::exchange: return position == 0 ? pointer : node.type;
     case Typing::load:
     case Typing::addresses:
     case Typing::call: return pointer;

@@ -29,6 +29,7 @@ class ModuleChecker : Checker {
     for (std::uint32_t id = 0; id < module_.aggregates.size(); ++id) check_aggregate(AggregateId{id});
     check_names();
     find_definitions();
+    for (std::uint32_t id = 0; id < module_.symbols.size(); ++id) check_alias(SymbolId{id});
     for (const Data& data : module_.data) check_data(data);
     for (const Function& function : module_.functions) check_function(module_, function, is_defined_);
   }
@@ -72,6 +73,9 @@ class ModuleChecker : Checker {
       require(is_internal || !symbol.name.empty(), "only an internal symbol can go without a name");
       require(is_internal || symbol.kind != SymbolKind::label, "a label must be internal");
       require(!symbol.is_thread_local || symbol.kind == SymbolKind::data, "only data can be thread-local");
+      check_alignment(symbol.code_alignment);
+      require(symbol.code_alignment == 1 || symbol.kind == SymbolKind::function,
+              "the alignment of data belongs to its definition");
       require(is_section_name(symbol.section),
               "a section's name cannot hold a quote, a backslash or a control character");
       require(symbol.name.find('\0') == std::string::npos, "a name cannot hold a zero byte");
@@ -90,6 +94,19 @@ class ModuleChecker : Checker {
         define(function.blocks[block].symbol, SymbolKind::label, "a label");
       }
     }
+  }
+
+  void check_alias(SymbolId id) {
+    const Symbol& alias = module_.symbols[id];
+    if (alias.alias_of == SymbolId::none) return;
+    define(id, alias.kind, "an alias");
+    require(index(alias.alias_of) < module_.symbols.size(), "it is an alias of no symbol");
+    const Symbol& target = module_.symbols[alias.alias_of];
+    require(is_defined_[index(alias.alias_of)] && target.alias_of == SymbolId::none &&
+                target.kind != SymbolKind::label,
+            "an alias must name a function or data that the module defines");
+    require(target.kind == alias.kind && target.is_thread_local == alias.is_thread_local,
+            "an alias must be of the same kind as what it names");
   }
 
   void define(SymbolId symbol, SymbolKind kind, std::string_view what) {

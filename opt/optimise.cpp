@@ -30,6 +30,9 @@ class ModuleOptimiser {
 
   void run() {
     gather_facts();
+    for (const ir::Symbol& symbol : module_.symbols) {
+      if (symbol.alias_of != SymbolId::none) need(symbol.alias_of);
+    }
     for (ir::Function* function : callees_first()) begin(*function);
     for (const ir::Data& data : module_.data) {
       for (const ir::DataAddress& address : data.addresses) need(address.symbol);
@@ -71,6 +74,12 @@ class ModuleOptimiser {
       symbols[function.symbol].has_code = true;
       symbols[function.symbol].is_defined = is_final(function.symbol);
       for_each_symbol(function, [&](SymbolId symbol) { ++symbols[symbol].use_count; });
+    }
+    for (std::uint32_t number = 0; number < symbols.size(); ++number) {
+      const SymbolId target = module_.symbols[SymbolId{number}].alias_of;
+      if (target == SymbolId::none) continue;
+      ++symbols[target].use_count;
+      symbols[SymbolId{number}].has_code = symbols[target].has_code;
     }
     for (std::uint32_t number = 0; context_.options.knows_c_library && number < symbols.size(); ++number) {
       const ir::Symbol& symbol = module_.symbols[SymbolId{number}];

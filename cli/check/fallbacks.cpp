@@ -54,6 +54,8 @@ class FateFinder {
       case Op::thread_symbol:
       case Op::thread_lookup: return fates_.optional.push_back(terminal);
       case Op::select: return unless_covered("branches");
+      case Op::light_fence: return unless_covered("fence");
+      case Op::compare_swap:
       case Op::fence: return unless_covered("a call");
       default: break;
     }

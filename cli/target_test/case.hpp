@@ -25,7 +25,7 @@ struct Term {
 
   bool is(ir::Op op) const { return typed.op == op; }
   bool is_address_leaf() const { return is(ir::Op::symbol) || is(ir::Op::slot) || is(ir::Op::import_symbol); }
-  bool accesses_memory() const { return is(ir::Op::load) || is(ir::Op::store); }
+  bool accesses_memory() const { return is(ir::Op::load) || is(ir::Op::store) || is(ir::Op::compare_swap); }
   /// Whether its first operand is the address of code.
   bool leads_to_code() const { return is(ir::Op::call) || is(ir::Op::jump_indirect); }
   ir::Type type() const { return typed.result(); }

@@ -240,7 +240,7 @@ class RowMaker {
       if (!offset) return false;
       if (is_first) test_.cells.push_back({access.typed.type, *offset});
       if (*offset != test_.cells[number].offset) return false;
-      if (access.is(Op::load)) write(test_.cells[number], fresh_value(access.type()));
+      if (!access.is(Op::store)) write(test_.cells[number], fresh_value(access.type()));
     }
     return are_cells_apart();
   }

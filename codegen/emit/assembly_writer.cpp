@@ -6,6 +6,7 @@
 #include "codegen/emit/printer.hpp"
 #include "codegen/emit/sections.hpp"
 #include "codegen/emit/writer.hpp"
+#include "support/errors.hpp"
 
 namespace tessera::codegen {
 namespace {
@@ -28,7 +29,10 @@ class AssemblyWriter final : public Writer {
 
   void add(const MachineFunction& function) override {
     if (target_.prints_by_distance) encoder_.encode(function);
-    begin(function.symbol, sections_.of(function.symbol), target_.function_alignment);
+    const unsigned alignment = module_.symbols[function.symbol].code_alignment;
+    if (alignment > target_.function_alignment && spelling_.function.empty())
+      throw InputError("this target cannot align functions");
+    begin(function.symbol, sections_.of(function.symbol), std::max(alignment, target_.function_alignment));
     open_tables(function);
     for (const MachineBlock& block : function.blocks) {
       if (block.is_aligned) {
@@ -67,8 +71,11 @@ class AssemblyWriter final : public Writer {
     is_defined_.resize(module_.symbols.size());
     for (std::uint32_t number = 0; number < module_.symbols.size(); ++number) {
       const ir::Symbol& symbol = module_.symbols[ir::SymbolId{number}];
-      if (!is_defined_[number] && (symbol.linkage == ir::Linkage::weak || symbol.is_hidden))
+      if (symbol.alias_of != ir::SymbolId::none) {
+        define_alias(ir::SymbolId{number});
+      } else if (!is_defined_[number] && (symbol.linkage == ir::Linkage::weak || symbol.is_hidden)) {
         declare(ir::SymbolId{number});
+      }
     }
     if (dwarf_.has_entries()) write_tables();
     line(spelling_.file_end);
@@ -92,6 +99,14 @@ class AssemblyWriter final : public Writer {
     if (symbol.linkage == ir::Linkage::internal) return;
     directive(symbol.linkage == ir::Linkage::weak ? spelling_.weak : spelling_.global, printer_.name_of(id));
     if (symbol.is_hidden) directive(spelling_.hidden, printer_.name_of(id));
+  }
+
+  void define_alias(ir::SymbolId id) {
+    const ir::Symbol& symbol = module_.symbols[id];
+    if (spelling_.alias.empty())
+      throw InputError(fmt::format("'{}' is an alias, and this target has none", symbol.name));
+    declare(id);
+    directive(spelling_.alias, printer_.name_of(id), printer_.name_of(symbol.alias_of));
   }
 
   void enter(Section section) {

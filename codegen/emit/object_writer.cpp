@@ -21,7 +21,8 @@ class ObjectWriter final : public Writer {
     const std::string_view code = encoder_.code();
     const Section section = object_.kinds.of(function.symbol);
     const std::uint64_t start =
-        place(function.symbol, section, code, code.size(), target_.function_alignment);
+        place(function.symbol, section, code, code.size(),
+              std::max(module_.symbols[function.symbol].code_alignment, target_.function_alignment));
     for (const Relocation& relocation : encoder_.relocations()) {
       object_.sections[index(section)].relocations.emplace_back(relocation).offset += start;
     }
@@ -48,6 +49,11 @@ class ObjectWriter final : public Writer {
 
   std::string finish() override {
     object_.definitions.resize(module_.symbols.size());
+    for (std::uint32_t number = 0; number < module_.symbols.size(); ++number) {
+      const ir::SymbolId target = module_.symbols[ir::SymbolId{number}].alias_of;
+      if (target != ir::SymbolId::none)
+        object_.definitions[ir::SymbolId{number}] = object_.definitions[target];
+    }
     add_dwarf();
     return write_elf(object_, module_, target_.elf);
   }

@@ -178,6 +178,7 @@ class Expander final : public Rewriter {
     if (op == Op::neg) return apply(Op::sub, integer(type, 0), a);
     if (op == Op::bit_not) return with(Op::bit_xor, a, -1);
     if (op == Op::popcount && bit_width(type) >= 32) return count_bits(a);
+    if (op == Op::umulh && bit_width(type) >= 32) return upper_product(a, b);
     if (wider_than(type) != Type::none) return in_wider_type(op, a, b);
     switch (op) {
       case Op::ctz: return apply(Op::popcount, with(Op::add, apply(Op::bit_and, a, apply(Op::neg, a)), -1));
@@ -201,6 +202,20 @@ class Expander final : public Rewriter {
     if (routine_stem(op).empty() || (is_shift(op) && !shifts_by_constants(op, type))) return Value::none;
     if (is_shift(op) && type != layout_.c_int) b = convert(Op::trunc, layout_.c_int, b);
     return call(fmt::format("__{}{}3", routine_stem(op), mode(type)), type, a, b);
+  }
+
+  /// Long multiplication, with digits of half the width.
+  Value upper_product(Value a, Value b) {
+    const unsigned half = bit_width(type_of(a)) / 2;
+    const auto low = [&](Value value) { return with(Op::bit_and, value, zero_extend(-1, half)); };
+    const auto high = [&](Value value) { return with(Op::shr, value, half); };
+    const std::array digits{low(a), high(a), low(b), high(b)};
+    const auto product_plus = [&](unsigned of_a, unsigned of_b, Value carry) {
+      return apply(Op::add, apply(Op::mul, digits[of_a], digits[2 + of_b]), carry);
+    };
+    const Value first = product_plus(1, 0, high(apply(Op::mul, digits[0], digits[2])));
+    const Value carry = high(product_plus(0, 1, low(first)));
+    return apply(Op::add, product_plus(1, 1, high(first)), carry);
   }
 
   Value count_leading_zeros(Value a) {

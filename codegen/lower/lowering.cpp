@@ -177,11 +177,11 @@ void Lowering::perform(Value value, const Node& node) {
       const Tree room = held(0);
       return frame_.jump_out(forest_, convention_, room, held(1));
     }
-    case Op::cold: return;
+    case Op::cold:
+    case Op::barrier: return;
     case Op::fence:
-      if (!coverage_.covers({Op::fence, Type::none, Type::none}))
-        return call_routine(forest_, convention_, "__sync_synchronize", {});
-      return forest_.perform(forest_.operation(Op::fence, Type::none, Tree::none));
+    case Op::light_fence: return fence(node.op);
+    case Op::compare_swap: return keep(value, compare_swap(node));
     case Op::allocate: return keep(value, allocate(node));
     case Op::stack_save: return keep(value, frame_.stack_pointer(forest_));
     case Op::stack_restore: return frame_.set_stack_pointer(forest_, held(0));
@@ -261,6 +261,28 @@ Tree Lowering::select(const Node& node) {
   forest_.assign(result, operand(node, 1));
   forest_.start(after);
   return forest_.reg(result, node.type);
+}
+
+void Lowering::fence(Op op) {
+  for (const Op candidate : {op, Op::fence}) {
+    if (coverage_.covers({candidate, Type::none, Type::none}))
+      return forest_.perform(forest_.operation(candidate, Type::none, Tree::none));
+  }
+  call_routine(forest_, convention_, "__sync_synchronize", {});
+}
+
+Tree Lowering::compare_swap(const Node& node) {
+  const std::array operands{operand(node, 0), operand(node, 1), operand(node, 2)};
+  if (coverage_.covers({node.op, node.type, Type::none}))
+    return forest_.operation(node.op, node.type, operands[0], operands[1], operands[2]);
+
+  const ir::Passed word{node.type,
+                        bit_width(node.type) < 32 ? ir::Passing::zero_extended : ir::Passing::plain};
+  const std::string routine = fmt::format("__sync_val_compare_and_swap_{}", byte_width(node.type));
+  Tree found = Tree::none;
+  convention_.call({{{forest_.pointer_type()}, word, word}, {word}},
+                   forest_.symbol(forest_.symbols().routine(routine)), operands, {&found, 1});
+  return found;
 }
 
 Tree Lowering::allocate(const Node& node) {

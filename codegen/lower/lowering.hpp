@@ -42,6 +42,8 @@ class Lowering {
   Tree address_of(ir::SymbolId symbol);
   Tree arithmetic(const ir::Node& node);
   Tree select(const ir::Node& node);
+  void fence(ir::Op op);
+  Tree compare_swap(const ir::Node& node);
   Tree allocate(const ir::Node& node);
   Tree aligned_up(Tree address, std::uint64_t alignment);
   void call(ir::Value value, const ir::Node& node);

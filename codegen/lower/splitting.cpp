@@ -5,6 +5,7 @@
 
 #include "codegen/lower/rewriter.hpp"
 #include "codegen/select/coverage.hpp"
+#include "support/errors.hpp"
 
 namespace tessera::codegen {
 namespace {
@@ -100,6 +101,7 @@ class Splitter final : public Rewriter {
       case Op::store: store_parts(operand(old, 0)[0], operand(old, 1), old.access); return {};
       case Op::bitcast: return reinterpret(old.type, old.source, operand(old, 0));
       case Op::va_next: return next_variadic(old.type, operand(old, 0)[0]);
+      case Op::compare_swap: throw InputError("'compare_swap' needs a type that one register holds");
       default: return on_pairs(old);
     }
   }

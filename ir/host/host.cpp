@@ -82,6 +82,7 @@ ffi_type* HostSignature::type_of(const Aggregate& aggregate) {
     return bit_width(field.type) > 64 || field.offset % layout.alignment(field.type) != 0;
   };
   const bool is_small = aggregate.size <= 2 * word_size && !fields.empty();
+  if (aggregate.is_complex && std::ranges::any_of(fields, is_extended)) return &ffi_type_complex_longdouble;
   if (is_small && std::all_of(fields.begin(), fields.end(), is_extended)) return &ffi_type_longdouble;
 
   std::vector<ffi_type*>& members = members_.emplace_back();
@@ -149,7 +150,7 @@ void HostSignature::write_result(Bits value, void* result) const {
 Host::Host(const Libraries& libraries) {
   for (const std::string& name : libraries.names) load(name, libraries.folders);
   libraries_.push_back(RTLD_DEFAULT);
-  libraries_.push_back(dlopen(LIBM_SO, RTLD_NOW));
+  for (const char* const file : {LIBM_SO, LIBGCC_S_SO}) libraries_.push_back(dlopen(file, RTLD_NOW));
 }
 
 void Host::load(const std::string& name, std::span<const std::string> folders) {

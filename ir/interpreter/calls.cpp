@@ -126,7 +126,7 @@ void Machine::run_intrinsic(Intrinsic intrinsic, std::span<const Bits> arguments
     case Intrinsic::setjmp: save_landing(pointer, false); break;
     case Intrinsic::sigsetjmp: save_landing(pointer, argument(1).low != 0); break;
     case Intrinsic::longjmp: long_jump(pointer, argument(1));
-    case Intrinsic::atexit: exit_handlers_.push_back(pointer); break;
+    case Intrinsic::atexit: add_exit_handler(pointer); break;
     case Intrinsic::exit: throw Exit{static_cast<int>(argument(0).low)};
     case Intrinsic::start_thread: throw RuntimeFault("the interpreter does not run threads");
   }

@@ -74,17 +74,27 @@ int Interpreter::run_main(std::span<const std::string> arguments) {
   Memory& memory = parts_->program.memory();
   const Address environment =
       memory.is_host() ? reinterpret_cast<Address>(environ) : push_strings(memory, {});
-  std::vector<Bits> values{{arguments.size()},
-                           memory.from_address(push_strings(memory, arguments)),
-                           memory.from_address(environment)};
-  values.resize(std::min(values.size(), main.signature().parameters.size()));
+  const std::vector<Bits> values{{arguments.size()},
+                                 memory.from_address(push_strings(memory, arguments)),
+                                 memory.from_address(environment)};
+  const auto start = [&](const LoadedFunction& function) {
+    const std::size_t count = std::min(values.size(), function.signature().parameters.size());
+    return parts_->machine.call(function, std::span(values).first(count));
+  };
+  for (const Address destructor : parts_->program.table(".fini_array"))
+    parts_->machine.add_exit_handler(destructor);
 
   // A handler may call `exit` in turn, which only changes the status.
   std::optional<int> status;
   while (true) {
     try {
       if (!status) {
-        const std::vector<Bits> results = parts_->machine.call(main, values);
+        for (const Address constructor : parts_->program.table(".init_array")) {
+          const auto* function = std::get_if<const LoadedFunction*>(parts_->program.code_at(constructor));
+          if (!function) throw RuntimeFault("a constructor is no function of the program");
+          start(**function);
+        }
+        const std::vector<Bits> results = start(main);
         status = results.empty() ? 0 : static_cast<int>(results.front().low);
       }
       parts_->machine.run_exit_handlers();

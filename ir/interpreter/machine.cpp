@@ -100,6 +100,11 @@ Bits Machine::compute(const Frame& frame, const Node& node) {
       return memory_.from_address(memory_.push(unsigned_operand(0), node.access.alignment()));
     case Op::stack_save: return memory_.from_address(memory_.top());
     case Op::va_next: return variadic_.next(unsigned_operand(0), node.type);
+    case Op::compare_swap: {
+      const Bits found = memory_.load(node.type, unsigned_operand(0));
+      if (found == operand(1)) memory_.store(node.type, unsigned_operand(0), operand(2));
+      return found;
+    }
 
     case Op::set: frame.variable(node.variable()) = operand(0); break;
     case Op::store: memory_.store(node.source, unsigned_operand(0), operand(1)); break;
@@ -107,7 +112,9 @@ Bits Machine::compute(const Frame& frame, const Node& node) {
     case Op::zero_memory: memory_.zero(unsigned_operand(0), unsigned_operand(1)); break;
     case Op::landing: save_landing(unsigned_operand(0), false); break;
     case Op::jump_out: long_jump(unsigned_operand(0), operand(1));
-    case Op::cold: break;
+    case Op::cold:
+    case Op::barrier: break;
+    case Op::light_fence:
     case Op::fence: std::atomic_thread_fence(std::memory_order_seq_cst); break;
     case Op::stack_restore: memory_.restore(unsigned_operand(0)); break;
     case Op::va_begin: variadic_.start(unsigned_operand(0), frame.variadic_arguments); break;

@@ -25,6 +25,7 @@ class Machine {
                          Address destination = 0);
 
   /// Runs and forgets what was given to `atexit`, last first.
+  void add_exit_handler(Address handler) { exit_handlers_.push_back(handler); }
   void run_exit_handlers();
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace tessera::ir::interpreter {
 namespace {
@@ -47,6 +48,10 @@ void Program::load(LoadedModule& loaded) {
     define(loaded, data.symbol, address);
   }
   for (const Function& code : loaded.module.functions) load(loaded, code);
+  for (std::uint32_t id = 0; id < loaded.addresses.size(); ++id) {
+    const SymbolId target = loaded.module.symbols[SymbolId{id}].alias_of;
+    if (target != SymbolId::none) define(loaded, SymbolId{id}, loaded.address_of(target));
+  }
 }
 
 void Program::load(LoadedModule& loaded, const Function& code) {
@@ -62,6 +67,8 @@ void Program::load(LoadedModule& loaded, const Function& code) {
   };
   const Address address =
       memory_.is_host() ? host_.make_callback(loaded.module, code.signature, enter) : memory_.push(1, 1);
+  if (loaded.module.symbols[code.symbol].code_alignment > 1)
+    throw InputError(fmt::format("the interpreter cannot align function '{}'", function.name()));
   code_.emplace(address, &function);
   define(loaded, code.symbol, address);
 
@@ -111,6 +118,24 @@ void Program::initialise(const PlacedData& placed) {
     const Address target = placed.owner->address_of(pointer.symbol) + pointer.addend;
     memory_.store(memory_.layout().pointer, placed.address + pointer.offset, memory_.from_address(target));
   }
+}
+
+std::vector<Address> Program::table(std::string_view section) {
+  // The number after a dot is a priority, and what has none comes last.
+  std::multimap<std::uint64_t, const PlacedData*> by_priority;
+  for (const PlacedData& placed : placed_data_) {
+    const std::string& name = placed.owner->module.symbols[placed.data->symbol].section;
+    if (name.substr(0, name.find('.', 1)) != section) continue;
+    by_priority.emplace(name == section ? UINT64_MAX : std::strtoull(&name[section.size() + 1], nullptr, 10),
+                        &placed);
+  }
+  std::vector<Address> entries;
+  for (const auto& [priority, placed] : by_priority) {
+    for (const DataAddress& entry : placed->data->addresses)
+      entries.push_back(
+          memory_.to_address(memory_.load(memory_.layout().pointer, placed->address + entry.offset)));
+  }
+  return entries;
 }
 
 const Code* Program::code_at(Address address) const {

@@ -55,6 +55,8 @@ class Program {
   const Code* code_at(Address address) const;
   /// An exported function, or else an internal one. Throws `InputError` if there is none.
   const LoadedFunction& function(std::string_view name) const;
+  /// The addresses that the data in a section such as `.init_array` holds, in the order that a linker gives.
+  std::vector<Address> table(std::string_view section);
 
  private:
   struct Export {

@@ -275,6 +275,7 @@ std::string aggregate_text(const Aggregate& aggregate, std::uint32_t id) {
   }
   std::string attributes = aggregate.has_union ? " union" : "";
   if (aggregate.is_opaque) attributes += " opaque";
+  if (aggregate.is_complex) attributes += " complex";
   if (aggregate.inner_alignment != 0)
     attributes += fmt::format(" member_align({})", aggregate.inner_alignment);
   return fmt::format("aggregate #{} size({}) align({}){}{}{}\n", id, aggregate.size, aggregate.alignment,
@@ -290,7 +291,8 @@ std::string declarations_text(const Module& module) {
   std::string text;
   for (std::uint32_t id = 0; id < module.symbols.size(); ++id) {
     const Symbol& symbol = module.symbols[SymbolId{id}];
-    const bool is_imported = !is_defined[id] && symbol.linkage != Linkage::internal;
+    const bool is_imported =
+        !is_defined[id] && symbol.alias_of == SymbolId::none && symbol.linkage != Linkage::internal;
     text += (is_imported ? "import " : "declare ") + symbol_text(module, SymbolId{id});
     if (symbol.kind != SymbolKind::function) text += symbol.kind == SymbolKind::data ? " data" : " label";
     if (symbol.linkage == Linkage::external && !is_imported) text += " export";
@@ -301,6 +303,8 @@ std::string declarations_text(const Module& module) {
     if (symbol.is_kept) text += " kept";
     if (symbol.is_thread_local) text += " thread_local";
     if (!symbol.section.empty()) text += " section(" + print_string(symbol.section) + ")";
+    if (symbol.code_alignment != 1) text += fmt::format(" align({})", symbol.code_alignment);
+    if (symbol.alias_of != SymbolId::none) text += " alias(" + symbol_text(module, symbol.alias_of) + ")";
     text += std::array{"", " inline", " always_inline", " never_inline"}[index(symbol.inlining)];
     text += '\n';
   }

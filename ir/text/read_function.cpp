@@ -33,8 +33,8 @@ class Scope {
 
 /// The others have a syntax of their own.
 bool is_written_plainly(Op op) {
-  if (op == Op::trap || op == Op::fence || op == Op::cold || op == Op::stack_save || op == Op::jump_indirect)
-    return true;
+  if (op == Op::fence || op == Op::light_fence || op == Op::barrier) return true;
+  if (op == Op::trap || op == Op::cold || op == Op::stack_save || op == Op::jump_indirect) return true;
   return info(op).operand_count > 0 && !has(op, terminator) && !has(op, has_list) && op != Op::set;
 }
 

@@ -36,7 +36,10 @@ class ModuleReader {
 
   Module read(std::span<const Line> items) {
     for (const Line& item : items) declare(item);
-    for (const Line& item : items) define(item);
+    for (const Line& item : items) {
+      if (item.terms.front().is("declare")) read_alias(item);
+      define(item);
+    }
     if (const auto violation = find_violation(module_)) {
       diagnostics_.fatal(location_of(*violation), describe(*violation, module_));
     }
@@ -120,6 +123,8 @@ class ModuleReader {
         aggregate.has_union = true;
       } else if (term.is("opaque")) {
         aggregate.is_opaque = true;
+      } else if (term.is("complex")) {
+        aggregate.is_complex = true;
       } else if (term.is("member_align")) {
         aggregate.inner_alignment = reader_.count(reader_.only_operand(term), Type::i32);
       } else if (!reader_.read_extent(term, aggregate.size, aggregate.alignment)) {
@@ -147,11 +152,22 @@ class ModuleReader {
     if (keyword.is("import") && symbol.linkage == Linkage::internal) symbol.linkage = Linkage::external;
     for (const Term& term : attributes_of(item)) {
       const bool is_of_contents = term.is("size") || term.is("align") || term.is("constant");
-      if (!(is_of_contents && keyword.is("data"))) read_symbol_attribute(term, symbol);
+      const bool is_alias = term.is("alias") && keyword.is("declare");
+      if (!(is_of_contents && keyword.is("data")) && !is_alias) read_symbol_attribute(term, symbol);
     }
     for (const Line& line : item.body) {
       if (!line.is_label) continue;
       for (const Term& label : line.terms.front().results) reader_.declare(label, SymbolKind::label);
+    }
+  }
+
+  /// An alias may name a symbol that is declared after it.
+  void read_alias(const Line& item) {
+    for (const Term& term : attributes_of(item)) {
+      if (!term.is("alias")) continue;
+      const Term& target =
+          reader_.expect(reader_.only_operand(term), TokenKind::symbol, "a symbol, such as @name");
+      module_.symbols[reader_.symbol(item.terms[1])].alias_of = reader_.symbol(target);
     }
   }
 
@@ -160,6 +176,10 @@ class ModuleReader {
       const Term& name = reader_.only_operand(term);
       if (!name.is(TokenKind::string)) reader_.fail(name, "expected the section's name, in quotes");
       symbol.section = reader_.string(name);
+      return;
+    }
+    if (term.is("align")) {
+      symbol.code_alignment = reader_.count(reader_.only_operand(term), Type::i32);
       return;
     }
     reader_.expect_bare(term);

@@ -87,7 +87,11 @@ bool Aliases::may_overlap(const Area& a, const Area& b) const {
            context_.module.symbols[graph_[area.object].symbol()].linkage != ir::Linkage::internal &&
            !context_.symbols[graph_[area.object].symbol()].is_defined;
   };
-  return is_foreign(a) && is_foreign(b);
+  const auto is_alias = [&](const Area& area) {
+    return is_in(area, Op::symbol) &&
+           context_.module.symbols[graph_[area.object].symbol()].alias_of != ir::SymbolId::none;
+  };
+  return (is_foreign(a) && is_foreign(b)) || is_alias(a) || is_alias(b);
 }
 
 bool Aliases::may_change(const Node& write, const Area& area) const {

@@ -74,6 +74,7 @@ enum class Action : std::uint8_t {
   select,
   copy,
   fence,
+  compare_swap,
   get_dynamic,
   set_dynamic,
   va_begin,
@@ -132,6 +133,10 @@ class InstructionSet {
     add_conversions();
     add_branches();
     add_bit_fields();
+    for (const Type type : integers) {
+      add({Action::compare_swap, "compare_swap", Op::constant, type}, {{stack}, {stack, type}, {stack, type}},
+          {stack, type});
+    }
   }
 
   constexpr unsigned size() const { return size_; }

@@ -69,3 +69,16 @@ ROUTINES(di, signed_di, unsigned_di)
 
 /* For a fence. A machine that needs more than the order of its instructions has a rule for it. */
 void __sync_synchronize(void) {}
+
+/* Likewise, a machine with threads or interrupts has rules for these. */
+#define COMPARE_SWAP(size, type)                                                        \
+  type __sync_val_compare_and_swap_##size(type* address, type expected, type desired) { \
+    const type found = *address;                                                        \
+    if (found == expected) *address = desired;                                          \
+    return found;                                                                       \
+  }
+
+COMPARE_SWAP(1, unsigned char)
+COMPARE_SWAP(2, unsigned short)
+COMPARE_SWAP(4, unsigned_si)
+COMPARE_SWAP(8, unsigned_di)

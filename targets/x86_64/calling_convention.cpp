@@ -84,7 +84,10 @@ class SystemV final : public StandardConvention {
 
  private:
   void place(Placement& value, Cursor& cursor) const override {
-    const std::optional<Pieces> pieces = pieces_of(value);
+    std::optional<Pieces> pieces = pieces_of(value);
+    if (!pieces && value.aggregate->is_complex && !value.aggregate->fields.empty() &&
+        value.aggregate->fields[0].type == Type::f80)
+      pieces = Pieces{{Type::f80, 0, 16}, {Type::f80, 16, 16}};
     const bool is_x87 = pieces && !pieces->empty() && pieces->front().type == Type::f80;
     const bool is_first_result =
         value.role == Placement::result && cursor.integers.size() == 2 && cursor.floats.size() == 2;
@@ -102,6 +105,8 @@ class SystemV final : public StandardConvention {
   void send_piece(const Piece& piece, Tree value, Transfer& transfer) override {
     if (piece.type != Type::f80) return StandardConvention::send_piece(piece, value, transfer);
     forest.perform(forest.own(op::x87_push, Type::none, value));
+    // The real part of a complex number belongs on top.
+    if (piece.offset != 0) forest.perform(forest.own(op::x87_exchange, Type::none));
   }
 
   Tree receive_piece(const Piece& piece) override {

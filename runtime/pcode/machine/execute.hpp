@@ -161,6 +161,8 @@ INLINE auto perform([[maybe_unused]] A a, [[maybe_unused]] B b, [[maybe_unused]]
   if constexpr (action == Action::copy)
     std::memmove(reinterpret_cast<void*>(a), reinterpret_cast<void*>(b), c);
   if constexpr (action == Action::fence) std::atomic_thread_fence(std::memory_order_seq_cst);
+  if constexpr (action == Action::compare_swap)
+    return __sync_val_compare_and_swap(reinterpret_cast<B*>(a), b, c);
   if constexpr (action == Action::get_dynamic) return reinterpret_cast<Cell>(this_thread.dynamic.pointer);
   if constexpr (action == Action::set_dynamic) set_dynamic(a);
   if constexpr (action == Action::va_begin) start_arguments(a, b);
