@@ -63,7 +63,6 @@ constexpr auto harmless_flags = std::to_array<std::string_view>({
     "-fexcess-precision=",
     "-fno-stack-clash-protection",
     "-fcf-protection=none",
-    "-fvisibility=default",
     "-msse",
     "-mssse",
     "-mavx",
@@ -100,6 +99,9 @@ void apply_feature(Options& options, const std::string& flag) {
     options.optimiser.knows_c_library = false;
   } else if (flag == "-fwrapv" || flag == "-fno-strict-overflow") {
     options.c.wraps_signed = true;
+  } else if (flag == "-fvisibility=hidden" || flag == "-fvisibility=internal" ||
+             flag == "-fvisibility=default") {
+    options.c.hides_definitions = flag != "-fvisibility=default";
   } else if (flag == "-fno-wrapv") {
     options.c.wraps_signed = false;
   } else if (flag == "-fno-optimize-sibling-calls") {

@@ -15,7 +15,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-PROMOTED = ["int", "unsigned", "long", "unsigned long long", "void *", "double", "long double"]
+PROMOTED = ["int", "unsigned", "long", "unsigned long long", "void *", "double", "long double", "__int128",
+            "_Complex float", "_Complex double", "_Complex long double"]
 SCALARS = PROMOTED + ["_Bool", "char", "signed char", "unsigned char", "short", "unsigned short", "float"]
 # Small members make the aggregates that travel in registers, where conventions have most of their rules.
 MEMBERS = SCALARS + 3 * ["char", "short", "int", "float", "float", "double"]
@@ -89,6 +90,11 @@ class Generator:
         return CType(name, tuple(leaf for _, leaves in live for leaf in leaves))
 
     def value(self, leaf: Leaf) -> str:
+        if leaf.scalar.startswith("_Complex"):
+            part = Leaf("", leaf.scalar.removeprefix("_Complex "))
+            return f"__builtin_complex({self.value(part)}, {self.value(part)})"
+        if leaf.scalar == "__int128":
+            return f"((__int128){self.random.getrandbits(63)} << 64 | {self.random.getrandbits(64)}ULL)"
         if leaf.scalar in ("float", "double", "long double"):
             return f"({leaf.scalar})({self.random.randint(-10**6, 10**6)} / 7.0L)"
         return f"({leaf.scalar}){self.random.getrandbits(1 if leaf.scalar == '_Bool' else leaf.bits or 64)}ULL"

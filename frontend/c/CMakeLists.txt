@@ -6,7 +6,9 @@ tessera_component(c
     parse/initializers.cpp parse/keyword_expressions.cpp parse/lookahead.cpp parse/specifiers.cpp
     parse/statements.cpp parse/tags.cpp
     sema/analyser.cpp sema/tree_builder.cpp
-    sema/builtins/builtins.cpp sema/builtins/expansion.cpp sema/builtins/floating.cpp
+    sema/expansions/atomic_object.cpp sema/expansions/complex_numbers.cpp sema/expansions/steps.cpp
+    sema/expansions/wide_integers.cpp
+    sema/builtins/atomic.cpp sema/builtins/builtins.cpp sema/builtins/expansion.cpp sema/builtins/floating.cpp
     sema/builtins/general.cpp sema/builtins/integer.cpp sema/builtins/library.cpp
     sema/declarations/attributes.cpp sema/declarations/declarations.cpp sema/declarations/declarators.cpp
     sema/declarations/enums.cpp sema/declarations/externals.cpp sema/declarations/functions.cpp

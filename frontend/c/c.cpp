@@ -62,6 +62,7 @@ ir::Module translate(const Unit& unit) {
   Program program = source.new_program();
   program.keeps_hints = unit.options.keeps_hints;
   program.marks_exact_sums = unit.options.keeps_hints && !unit.options.wraps_signed;
+  program.hides_definitions = unit.options.hides_definitions;
   ModuleLowering lowering(program, unit.diagnostics, unit.options.records_positions ? &unit.files : nullptr,
                           unit.options.time_report);
   source.parse_into(program, lowering);

@@ -19,6 +19,7 @@ struct Options {
   bool records_positions = false;  ///< Whether the module says where in the source its nodes come from.
   bool keeps_hints = false;        ///< Whether it says which branches are unlikely, for the optimiser.
   bool wraps_signed = false;       ///< Whether signed overflow is defined.
+  bool hides_definitions = false;  ///< From other shared objects, unless the source says otherwise.
   TimeReport* time_report = nullptr;
 };
 

@@ -23,6 +23,7 @@ std::uint64_t place(const ir::Module& module, const ir::Passed& passed, std::uin
 
 std::string spelling_of(const ir::Aggregate& aggregate) {
   std::string text = fmt::format("{{{}/{}", aggregate.size, aggregate.alignment);
+  if (aggregate.is_complex) text += " complex";
   for (const ir::Field& field : aggregate.fields) {
     text += fmt::format(" {}:{}", field.offset, name(field.type));
     if (field.count != 1) text += fmt::format("*{}", field.count);

@@ -291,8 +291,9 @@ std::optional<ir::SignatureId> read_signature(std::string_view text, ir::Module&
 
   const auto member = x3::uint32[into(field.offset)] >> ':' >> type_into(field.type) >>
                       -('*' >> x3::uint32[into(field.count)]);
-  const auto compound = '{' >> x3::uint32[into(aggregate.size)] >> '/' >>
-                        x3::uint32[into(aggregate.alignment)] >> *x3::omit[member][add_field] >> '}';
+  const auto compound =
+      '{' >> x3::uint32[into(aggregate.size)] >> '/' >> x3::uint32[into(aggregate.alignment)] >>
+      -x3::lit("complex")[([&] { aggregate.is_complex = true; })] >> *x3::omit[member][add_field] >> '}';
   const auto scalar =
       type_into(passed.type) >> -x3::lit(".zext")[([&] { passed.passing = ir::Passing::zero_extended; })];
   const auto link = x3::lit("link")[([&] { passed = {Type::i64, ir::Passing::static_link}; })];

@@ -11,7 +11,7 @@ void CallLowering::push_argument(ExprId argument) {
   if (signatures_.is_omitted(type)) return expressions_.discard(argument);
   // The call reads an aggregate after the later arguments have run, and they may change an assigned object.
   const bool is_stable =
-      !types_[type].is_record() || tree_[argument].is<expr::Call>() || tree_.is_lvalue(argument);
+      !types_[type].is_composite() || tree_[argument].is<expr::Call>() || tree_.is_lvalue(argument);
   Value value = is_stable ? expressions_.aligned_value(argument) : expressions_.snapshot(argument);
   if (const Type carrier = signatures_.carrier(type); carrier != type) value = memory_.load({carrier, value});
   arguments_.push_back(value);
@@ -35,7 +35,7 @@ Value CallLowering::call(const expr::Call& node, Value destination) {
   for (const ExprId argument : tree_.arguments[node.arguments]) push_argument(argument);
   if (is_direct) callee = expressions_.value(node.callee);
 
-  const bool is_aggregate = types_[result].is_record();
+  const bool is_aggregate = types_[result].is_composite();
   if (is_aggregate && destination == Value::none) destination = frame_.temporary(result).address;
   const Value value =
       builder_.call(signature(function, node.arguments), callee, std::span(arguments_).subspan(first),
@@ -63,7 +63,19 @@ Value CallLowering::intrinsic(const expr::Intrinsic& node, Type type) {
     case start_arguments: builder_.va_begin(expressions_.value(node.operand)); break;
     case likely:
     case unlikely: return expressions_.value(node.operand);
-    case fence: builder_.fence(); break;
+    case frame_address: return builder_.address_of(builder_.new_slot(1, types_.greatest_alignment()));
+    case set_jump: {
+      // The buffer has only five words, so it points to the room.
+      const Value room =
+          builder_.address_of(builder_.new_slot(ir::landing_room.size, ir::landing_room.alignment));
+      builder_.store(expressions_.value(node.operand), room);
+      return builder_.resize(types_[type].scalar, builder_.landing(room), false);
+    }
+    case long_jump: {
+      const Value room = builder_.load(builder_.pointer_type(), expressions_.value(node.operand));
+      builder_.jump_out(room, builder_.integer(builder_.pointer_type(), 1));
+      break;
+    }
     case trap: builder_.trap(); break;
   }
   return Value::none;

@@ -46,7 +46,8 @@ void ExpressionLowering::initialize_part(LocalId local, const Element& element) 
 
   const TypeInfo& type = types_[element.part.type];
   const auto* call = tree_[element.value].as<expr::Call>();
-  if (call && type.is_record() && !tree_[local].is_address_taken && element.part.type.own_alignment() == 0) {
+  if (call && type.is_composite() && !tree_[local].is_address_taken &&
+      element.part.type.own_alignment() == 0) {
     calls_.call(*call, target().address);
     return;
   }
@@ -66,7 +67,8 @@ Value ExpressionLowering::snapshot(ExprId id) {
 }
 
 Value ExpressionLowering::aligned_value(ExprId id) {
-  const bool is_misplaced = info_of(id).is_record() && types_.alignment(type_of(id)) < info_of(id).alignment;
+  const bool is_misplaced =
+      info_of(id).is_composite() && types_.alignment(type_of(id)) < info_of(id).alignment;
   return is_misplaced ? snapshot(id) : value(id);
 }
 
@@ -204,7 +206,7 @@ Value ExpressionLowering::lower(const expr::Assign& node, ExprId id) {
   const Value source = aligned_value(node.value);
   const Storage target = storage(node.target);
   if (info_of(id).is_scalar()) return memory_.store(target, source);
-  memory_.copy(target, source, type_of(id));
+  memory_.copy(target, source, type_of(id).qualified(type_of(node.value).qualifiers()));
   return types_.alignment(target.type) < info_of(id).alignment ? source : target.address;
 }
 
@@ -237,7 +239,7 @@ Value ExpressionLowering::lower(const expr::Statements& node, ExprId id) {
   statements_.lower(node.body);
   Value result = Value::none;
   if (node.result != ExprId::none) {
-    result = info_of(id).is_record() ? snapshot(node.result) : value(node.result);
+    result = info_of(id).is_composite() ? snapshot(node.result) : value(node.result);
   }
   statements_.lower(node.cleanup);
   return result;
@@ -245,6 +247,24 @@ Value ExpressionLowering::lower(const expr::Statements& node, ExprId id) {
 
 Value ExpressionLowering::lower(const expr::Intrinsic& node, ExprId id) {
   return calls_.intrinsic(node, type_of(id));
+}
+
+Value ExpressionLowering::lower(const expr::Pair& node, ExprId id) {
+  const Storage whole = frame_.temporary(type_of(id));
+  memory_.store(memory_.part(whole, 0), value(node.low));
+  memory_.store(memory_.part(whole, 1), value(node.high));
+  return whole.address;
+}
+
+Value ExpressionLowering::lower(const expr::Fence& node, ExprId) {
+  builder_.fence(node.op);
+  return Value::none;
+}
+
+Value ExpressionLowering::lower(const expr::CompareSwap& node, ExprId) {
+  const Value address = value(node.address);
+  const Value expected = value(node.expected);
+  return builder_.compare_swap(address, expected, value(node.desired));
 }
 
 // Effects

@@ -44,6 +44,9 @@ class ExpressionLowering : Emitter {
   ir::Value lower(const expr::Call& node, ExprId id);
   ir::Value lower(const expr::Statements& node, ExprId id);
   ir::Value lower(const expr::Intrinsic& node, ExprId id);
+  ir::Value lower(const expr::Pair& node, ExprId id);
+  ir::Value lower(const expr::Fence& node, ExprId id);
+  ir::Value lower(const expr::CompareSwap& node, ExprId id);
 
   ir::Value operator_chain(ExprId id);
   ExprId first_operand(ExprId id) const;

@@ -31,7 +31,18 @@ Value Memory::store(const Storage& target, Value value) {
   return value;
 }
 
+Storage Memory::part(const Storage& pair, unsigned position) {
+  const Member& member = types_.members(pair.type)[position];
+  return {types_.part_of(pair.type, member.type, member.offset),
+          builder_.offset(pair.address, member.offset)};
+}
+
 void Memory::copy(const Storage& target, Value address, Type source) {
+  if (types_[source].is_pair()) {
+    for (const unsigned position : {0, 1})
+      store(part(target, position), load(part({source, address}, position)));
+    return;
+  }
   if (types_[target.type].size == 0) return;
   const std::uint32_t alignment = std::min(types_.alignment(target.type), types_.alignment(source));
   builder_.copy_memory(target.address, address, size_of(target.type), alignment);

@@ -24,6 +24,8 @@ class Memory {
   /// `source` is the type of the aggregate at `address`.
   void copy(const Storage& target, ir::Value address, Type source);
   void clear(const Storage& target);
+  /// One of the two numbers that a complex number or an `__int128` is made of.
+  Storage part(const Storage& pair, unsigned position);
 
  private:
   ir::Access access(Type type, ir::Type scalar, unsigned offset) const;

@@ -1,11 +1,17 @@
 #include "frontend/c/lower/module_lowering.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace tessera::c {
 namespace {
 
 constexpr std::string_view phase = "lower to IR";
+
+bool is_defined_here(const Global& global) {
+  return (global.is_defined && !global.is_inline_only()) || global.alias_of != GlobalId::none;
+}
 
 }  // namespace
 
@@ -33,16 +39,23 @@ ir::Module ModuleLowering::finish() {
     const auto id = static_cast<GlobalId>(number);
     const Global& global = program_.globals[id];
     const bool is_wanted = global.linkage == Linkage::external || global.is_kept;
-    if (is_wanted && global.is_defined && !global.is_inline_only()) state_.symbols.of(id);
+    if (is_wanted && is_defined_here(global)) state_.symbols.of(id);
   }
   // Each may add to the list.
   for (std::size_t done = 0; done != state_.symbols.used().size();) emit(state_.symbols.used()[done++]);
   state_.symbols.finish();
+  for (std::size_t number = 0; number < program_.globals.size(); ++number) {
+    const auto id = static_cast<GlobalId>(number);
+    const Linking& linking = program_.globals[id].linking;
+    if (linking.constructor) list_function(id, "constructor", ".init_array", *linking.constructor);
+    if (linking.destructor) list_function(id, "destructor", ".fini_array", *linking.destructor);
+  }
   return std::move(module_);
 }
 
 void ModuleLowering::emit(GlobalId id) {
   const Global& global = program_.globals[id];
+  if (global.linking.alias != no_name) return emit_alias(id);
   if (!global.is_defined || global.kind == GlobalKind::label || global.is_inline_only()) return;
   if (global.kind != GlobalKind::function) return emit_data(id);
   const auto waiting = inline_functions_.find(id);
@@ -50,6 +63,28 @@ void ModuleLowering::emit(GlobalId id) {
   const FunctionDefinition& function = waiting->second;
   if (function.assembly != Location::none) state_.diagnostics.fatal(function.assembly, assembly_refusal);
   functions_.lower_function(function);
+}
+
+void ModuleLowering::emit_alias(GlobalId id) {
+  const Global& alias = program_.globals[id];
+  if (alias.alias_of == GlobalId::none) return;
+  const ir::SymbolId target = state_.symbols.of(alias.alias_of);
+  if (!alias.is_weak_reference) module_.symbols[state_.symbols.define(id)].alias_of = target;
+}
+
+/// Puts its address in a table that the C library runs through.
+void ModuleLowering::list_function(GlobalId id, std::string_view role, std::string_view section,
+                                   std::uint16_t priority) {
+  const Global& global = program_.globals[id];
+  if (!is_defined_here(global) || global.linkage == Linkage::none) return;
+  const ir::SymbolId function = state_.symbols.of(id);
+  const ir::SymbolId entry = module_.symbols.add(
+      {.name = fmt::format("{}.{}", module_.symbols[function].name, role),
+       .is_kept = true,
+       .section = priority == Linking::last_priority ? std::string(section)
+                                                     : fmt::format("{}.{:05}", section, priority)});
+  const unsigned size = byte_width(module_.layout.pointer);
+  module_.data.push_back({.symbol = entry, .size = size, .alignment = size, .addresses = {{0, function}}});
 }
 
 /// Some ABIs let other units assume that a large array has the greatest alignment.

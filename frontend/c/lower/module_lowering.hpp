@@ -22,7 +22,9 @@ class ModuleLowering : public FunctionSink {
 
  private:
   void emit(GlobalId id);
+  void emit_alias(GlobalId id);
   void emit_data(GlobalId id);
+  void list_function(GlobalId id, std::string_view role, std::string_view section, std::uint16_t priority);
   std::uint32_t alignment_of(const Global& object) const;
 
   Program& program_;

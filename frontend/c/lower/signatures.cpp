@@ -41,7 +41,7 @@ ir::SignatureId Signatures::of_call(Type function, std::span<const Type> argumen
 
 ir::Passed Signatures::passed(Type type) {
   const TypeInfo& info = types_[type];
-  if (info.is_record()) return {module_.layout.pointer, ir::Passing::aggregate, aggregate(type)};
+  if (info.is_composite()) return {module_.layout.pointer, ir::Passing::aggregate, aggregate(type)};
   if (!info.is_integer() || info.size >= types_[int_type].size) return {info.scalar};
   return {info.scalar, info.is_signed ? ir::Passing::sign_extended : ir::Passing::zero_extended};
 }
@@ -53,8 +53,10 @@ ir::AggregateId Signatures::aggregate(Type record) {
   }
   if (aggregates_[info.record] != ir::AggregateId::none) return aggregates_[info.record];
 
-  ir::Aggregate described{
-      .size = info.size, .alignment = info.alignment, .has_union = types_.record(record).is_union};
+  ir::Aggregate described{.size = info.size,
+                          .alignment = info.alignment,
+                          .has_union = types_.record(record).is_union,
+                          .is_complex = info.is_complex()};
   if (info.size <= ir::Aggregate::described_size) {
     std::uint32_t member_alignment = 1;
     for (const Member& member : types_.members(record)) {

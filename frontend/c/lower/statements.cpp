@@ -81,7 +81,7 @@ void StatementLowering::lower(const stmt::Block& node) {
 void StatementLowering::lower_arm(const stmt::Arm& arm, BlockId otherwise, BlockId after) {
   mark_position(tree_[arm.condition].location);
   const auto* jump = tree_[arm.body].as<stmt::Goto>();
-  if (jump && jump->saved_stack == LocalId::none) {
+  if (jump && jump->exit == StmtId::none) {
     return expressions_.branch(arm.condition, flow_.block_of(jump->label), otherwise);
   }
   const BlockId body = flow_.new_block();
@@ -154,7 +154,7 @@ void StatementLowering::lower(const stmt::Label& node) {
 }
 
 void StatementLowering::lower(const stmt::Goto& node) {
-  if (node.saved_stack != LocalId::none) lower(stmt::Release{node.saved_stack});
+  lower(node.exit);
   flow_.jump(flow_.block_of(node.label));
 }
 

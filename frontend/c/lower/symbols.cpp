@@ -48,9 +48,19 @@ ir::SymbolId Symbols::define(GlobalId id) {
 }
 
 void Symbols::finish() {
+  IdVector<ir::SymbolId, std::uint8_t> is_named_directly(module_.symbols.size());
+  for (const GlobalId id : used_) {
+    if (!program_.globals[id].is_weak_reference) is_named_directly[by_global_[id]] = 1;
+  }
   for (const GlobalId id : used_) {
     const Global& global = program_.globals[id];
     ir::Symbol& symbol = module_.symbols[by_global_[id]];
+    if (global.is_weak_reference && is_named_directly[by_global_[id]] != 0) continue;
+    const bool is_definition = definers_[by_global_[id]] == id;
+    if (is_definition && global.linking.section != no_name)
+      symbol.section = program_.names.text(global.linking.section);
+    if (is_definition && global.kind == GlobalKind::function)
+      symbol.code_alignment = std::max(global.requested_alignment, 1U);
     symbol.returns_twice |= global.returns_twice;
     symbol.never_returns |= global.never_returns;
     symbol.is_kept |= global.is_kept;
@@ -58,7 +68,7 @@ void Symbols::finish() {
     if (program_.globals[definers_[by_global_[id]]].linkage == Linkage::internal) {
       symbol.linkage = ir::Linkage::internal;
     } else if (global.linkage != Linkage::none) {
-      symbol.is_hidden |= global.is_hidden;
+      symbol.is_hidden |= global.linking.is_hidden.value_or(is_definition && program_.hides_definitions);
       if (global.is_weak) symbol.linkage = ir::Linkage::weak;
     }
   }

@@ -39,10 +39,10 @@ constexpr auto specifiers_def =
 constexpr auto typeof_operand_def =
     (when<starts_specifiers>() > type_name[keep]) | expression[make<&TypeQueries::type_of_expression>];
 
-// attribute: ('aligned' | 'vector_size') ('(' conditional ')')? | word ('(' any-token* ')')?
-constexpr auto numeric_argument = l_paren > conditional > r_paren;
+// attribute: ('aligned' | 'section' | ...) ('(' conditional ')')? | word ('(' any-token* ')')?
+constexpr auto argument = l_paren > conditional > r_paren;
 constexpr auto attribute = (when<&AttributeReader::takes_expression>() > word >
-                            -numeric_argument)[update<&AttributeReader::add_numeric>] |
+                            -argument)[update<&AttributeReader::add_with_expression>] |
                            (word >> -group)[update<&AttributeReader::add>];
 
 // attributes: ('__attribute__' '(' '(' attribute? (',' attribute?)* ')' ')')+

@@ -165,8 +165,6 @@ IntegerLiteral LiteralReader::integer(std::string_view spelling, Location locati
   } else if (digit_value(suffix.front()) < 10) {
     diagnostics_.error(location, fmt::format("invalid digit '{}' in {} constant", suffix.front(),
                                              base == 8 ? "octal" : "binary"));
-  } else if (suffix == "i" || suffix == "j") {
-    diagnostics_.error(location, "complex numbers are not supported");
   } else {
     diagnostics_.error(location, fmt::format("invalid suffix '{}' on integer constant", suffix));
   }

@@ -15,11 +15,17 @@ bool is_in_parens(std::span<const Token> tokens) {
 
 /// Ignoring one of these would give a program that means something else.
 bool changes_meaning(std::string_view name) {
-  return name == "weak" || name == "redefine_extname" || name == "scalar_storage_order" ||
-         name == "ms_struct";
+  return name == "redefine_extname" || name == "scalar_storage_order" || name == "ms_struct";
 }
 
 }  // namespace
+
+bool optimisation_changes_meaning(std::string_view arguments) {
+  constexpr std::array flags{"wrapv",         "trapv",         "no-strict-overflow",
+                             "short-enums",   "pack-struct",   "single-precision-constant",
+                             "rounding-math", "signaling-nans"};
+  return std::ranges::any_of(flags, [&](const char* flag) { return arguments.find(flag) != arguments.npos; });
+}
 
 Pragmas::Pragmas(Inputs& inputs, MacroTable& macros, Scanner& scanner, const LiteralReader& literals,
                  Diagnostics& diagnostics, Preprocessed& output)
@@ -46,9 +52,39 @@ void Pragmas::run(std::span<const Token> tokens, Location location) {
     output_.packing.push_back({next_token, packing_});
   } else if (changes_meaning(name)) {
     diagnostics_.error(location, fmt::format("'#pragma {}' is not supported", name));
-  } else if (name == "GCC visibility" && !inputs_.current().origin.is_system) {
-    diagnostics_.warning(location, "'#pragma GCC visibility' has no effect; use the attribute");
+  } else if (name == "GCC optimize" && optimisation_changes_meaning(scanner_.text(operands))) {
+    diagnostics_.error(location, "'#pragma GCC optimize' cannot change what the program means");
+  } else if (name == "GCC visibility" && !set_visibility(operands)) {
+    diagnostics_.error(
+        location, "expected 'push(default)', 'push(hidden)', 'push(internal)', or 'pop' after one of them");
+  } else if (name == "weak" && !make_weak(operands, location)) {
+    diagnostics_.error(location, "expected '#pragma weak NAME [= TARGET]'");
   }
+}
+
+bool Pragmas::set_visibility(std::span<const Token> operands) {
+  std::string text = scanner_.text(operands);
+  std::erase(text, ' ');
+  if (text == "pop" && !visibilities_.empty()) {
+    visibilities_.pop_back();
+  } else if (text == "push(default)" || text == "push(hidden)" || text == "push(internal)") {
+    visibilities_.push_back(text != "push(default)");
+  } else {
+    return false;
+  }
+  output_.visibility.push_back(
+      {static_cast<std::uint32_t>(output_.tokens.size()),
+       visibilities_.empty() ? std::nullopt : std::optional<bool>(visibilities_.back())});
+  return true;
+}
+
+bool Pragmas::make_weak(std::span<const Token> operands, Location location) {
+  const bool has_target = operands.size() == 3 && operands[1].kind == TokenKind::equal;
+  if ((operands.size() != 1 && !has_target) || !is_word(operands[0].kind) || !is_word(operands.back().kind))
+    return false;
+  output_.weak_names.push_back(
+      {operands[0].name, has_target ? std::optional(operands[2].name) : std::nullopt, location});
+  return true;
 }
 
 void Pragmas::run_quoted(std::string_view literal, Location location) {

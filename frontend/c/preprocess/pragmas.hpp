@@ -9,6 +9,9 @@
 
 namespace tessera::c {
 
+/// Whether the arguments of an `optimize` pragma or attribute name a flag that changes what a program means.
+bool optimisation_changes_meaning(std::string_view arguments);
+
 /// Carries out `#pragma` and `_Pragma`.
 class Pragmas {
  public:
@@ -29,6 +32,8 @@ class Pragmas {
   bool run_own(std::string_view name, std::span<const Token> operands, Location location);
   void push_or_pop_macro(bool pushes, std::span<const Token> operands, Location location);
   bool pack(std::span<const Token> operands);
+  bool set_visibility(std::span<const Token> operands);
+  bool make_weak(std::span<const Token> operands, Location location);
   bool pop_packing(std::optional<Name> label);
 
   Inputs& inputs_;
@@ -40,6 +45,7 @@ class Pragmas {
   std::unordered_map<Name, std::vector<Macro*>> saved_macros_;
   std::vector<SavedPacking> saved_packings_;
   std::uint32_t packing_ = 0;
+  std::vector<bool> visibilities_;  ///< Whether each that was pushed hides.
 };
 
 }  // namespace tessera::c

@@ -22,8 +22,12 @@ constexpr std::string_view compiler_macros = R"(#define __tessera__ 1
 #define __STDC_HOSTED__ 1
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
-#define __STDC_NO_ATOMICS__ 1
-#define __STDC_NO_COMPLEX__ 1
+#define __ATOMIC_RELAXED 0
+#define __ATOMIC_CONSUME 1
+#define __ATOMIC_ACQUIRE 2
+#define __ATOMIC_RELEASE 3
+#define __ATOMIC_ACQ_REL 4
+#define __ATOMIC_SEQ_CST 5
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
 #define __CHAR_BIT__ 8
@@ -98,6 +102,11 @@ class Definitions {
     }
     const unsigned biggest = std::max(layout_.alignment(layout_.long_double), layout_.alignment(Type::i64));
     define("__BIGGEST_ALIGNMENT__", std::to_string(biggest));
+
+    if (layout_.pointer == Type::i64) define("__SIZEOF_INT128__", "16");
+    for (unsigned size = 1; size <= byte_width(layout_.pointer); size *= 2) {
+      define("__GCC_HAVE_SYNC_COMPARE_AND_SWAP_" + std::to_string(size), "1");
+    }
 
     const std::initializer_list<std::pair<std::string_view, Type>> sized = {
         {"SHORT", Type::i16},           {"INT", layout_.c_int},       {"LONG", layout_.c_long},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,20 @@ struct PackMark {
   std::uint32_t alignment;
 };
 
+/// From `first_token` on, what is declared is hidden from other shared objects, or is not, or has the
+/// default.
+struct VisibilityMark {
+  std::uint32_t first_token;
+  std::optional<bool> is_hidden;
+};
+
+/// `#pragma weak name`, or `#pragma weak name = target`.
+struct WeakName {
+  Name name;
+  std::optional<Name> target;
+  Location location;
+};
+
 /// A pragma that is meant for a compiler, and so belongs in the preprocessed text.
 struct Pragma {
   std::uint32_t next_token;
@@ -27,6 +42,8 @@ struct Preprocessed {
   std::vector<Token> tokens;  ///< The last, and no other, is of kind `end`.
   std::vector<PackMark> packing;
   std::vector<Pragma> pragmas;
+  std::vector<VisibilityMark> visibility;
+  std::vector<WeakName> weak_names;
 };
 
 /// What the phases of one translation unit share.

@@ -21,7 +21,7 @@ struct Analysis {
   FunctionSink& sink;
 
   TreeHeight height{shared.diagnostics};
-  Externals externals{shared};
+  Externals externals{shared, source};
 
   Conversions conversions{shared};
   Constants constants{shared};
@@ -37,13 +37,13 @@ struct Analysis {
   AssemblyStatements assembly{shared, conversions};
 
   AttributeReader attributes{shared};
-  SpecifierReader specifiers{shared, attributes};
+  SpecifierReader specifiers{shared, attributes, source};
   Declarators declarators{shared, attributes, specifiers, conversions};
   Tags tags{shared, specifiers};
   Records records{shared, tags, declarators, source};
   Enums enums{shared, attributes};
-  Declarations declarations{shared,
-                            {declarators, records, externals, conversions, initializers, jumps, statements}};
+  Declarations declarations{
+      shared, {declarators, records, externals, conversions, calls, initializers, jumps, statements}};
   Functions functions{shared,
                       {declarators, records, externals, declarations, calls, jumps, statements, sink}};
 

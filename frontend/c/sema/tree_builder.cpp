@@ -1,5 +1,7 @@
 #include "frontend/c/sema/tree_builder.hpp"
 
+#include "frontend/c/sema/expansions/pairs.hpp"
+
 namespace tessera::c {
 namespace {
 
@@ -26,8 +28,27 @@ std::optional<ir::Bits> fold(Op op, ir::Type type, ir::Type source, ir::Bits a, 
 std::optional<std::int64_t> TreeBuilder::integer_of(ExprId id) const {
   const auto* constant = tree_[id].as<expr::Constant>();
   const TypeInfo& type = types_[type_of(id)];
+  if (type.is_wide()) {
+    const std::optional<WideBits> bits = wide_of(id);
+    const auto low = static_cast<std::int64_t>(bits.value_or(0));
+    const WideBits extended = type.is_signed ? static_cast<WideBits>(low) : static_cast<std::uint64_t>(low);
+    return bits == extended ? std::optional(low) : std::nullopt;
+  }
   if (!constant || !type.is_integer()) return std::nullopt;
   return type.is_signed ? constant->bits.low : zero_extend(constant->bits.low, type.bit_width());
+}
+
+std::optional<WideBits> TreeBuilder::wide_of(ExprId id) const {
+  const auto* pair = tree_[id].as<expr::Pair>();
+  if (!pair || !types_[type_of(id)].is_wide()) return std::nullopt;
+  const auto* low = tree_[pair->low].as<expr::Constant>();
+  const auto* high = tree_[pair->high].as<expr::Constant>();
+  return low && high ? std::optional(WideBits{high->bits.low} << 64 | low->bits.low) : std::nullopt;
+}
+
+bool TreeBuilder::is_known(ExprId id) const {
+  const auto* pair = tree_[id].as<expr::Pair>();
+  return pair ? tree_[pair->low].is_constant() && tree_[pair->high].is_constant() : tree_[id].is_constant();
 }
 
 bool TreeBuilder::is_negative(ExprId constant) const {
@@ -76,11 +97,16 @@ const Global* TreeBuilder::string_of(ExprId id) const {
 }
 
 ExprId TreeBuilder::integer(Type type, std::int64_t value, Location location) {
+  if (types_[type].is_pair()) return convert(integer(long_long_type, value, location), type);
   return add(type, location, expr::Constant{ir::integer_bits(types_[type].scalar, value)});
 }
 
 ExprId TreeBuilder::floating(Type type, ir::WidestFloat value, Location location) {
   return add(type, location, expr::Constant{ir::float_bits(types_[type].scalar, value)});
+}
+
+ExprId TreeBuilder::zero(Type type, Location location) {
+  return types_[type].is_pair() ? integer(type, 0, location) : add(type.plain(), location, expr::Constant{});
 }
 
 ExprId TreeBuilder::global(GlobalId id, Location location) {
@@ -104,8 +130,14 @@ ExprId TreeBuilder::size_of(Type type, Location location) {
 
 ExprId TreeBuilder::change_type(ExprId operand, Type type) {
   if (type_of(operand).is_error() || type.is_error()) return ExprId::invalid;
-  if (!types_[type].is_scalar()) return add(type, tree_[operand].location, expr::Cast{operand});
   if (type == bool_type) operand = compare_with_zero(Op::ne, operand);
+  const TypeInfo& from = types_[type_of(operand)];
+  const TypeInfo& to = types_[type];
+  if (!to.is_scalar() && !to.is_pair()) return add(type, tree_[operand].location, expr::Cast{operand});
+  if (from.is_complex() || to.is_complex())
+    return ComplexNumbers(*this, tree_[operand].location).convert(operand, type);
+  if (from.is_wide() || to.is_wide())
+    return WideIntegers(*this, tree_[operand].location).convert(operand, type);
   const auto op = types_.conversion(type_of(operand), type);
   return op ? unary(*op, type, operand, tree_[operand].location) : retype(operand, type);
 }
@@ -117,6 +149,8 @@ ExprId TreeBuilder::retype(ExprId operand, Type type) {
 }
 
 ExprId TreeBuilder::unary(Op op, Type type, ExprId operand, Location location) {
+  if (types_[type].is_complex()) return ComplexNumbers(*this, location).unary(op, operand);
+  if (types_[type].is_wide()) return WideIntegers(*this, location).unary(op, operand);
   if (const auto* constant = tree_[operand].as<expr::Constant>()) {
     const ir::Type source = types_[type_of(operand)].scalar;
     auto bits = ir::evaluate(op, types_[type].scalar, source, constant->bits);
@@ -127,6 +161,9 @@ ExprId TreeBuilder::unary(Op op, Type type, ExprId operand, Location location) {
 }
 
 ExprId TreeBuilder::binary(Op op, Type type, ExprId left, ExprId right, Location location) {
+  const Type working = is_comparison(op) ? type_of(left).plain() : type;
+  if (types_[working].is_complex()) return ComplexNumbers(*this, location).binary(op, working, left, right);
+  if (types_[working].is_wide()) return WideIntegers(*this, location).binary(op, working, left, right);
   if (tree_[left].is_constant() && tree_[right].is_constant()) {
     const auto* a = tree_[left].as<expr::Constant>();
     const auto* b = tree_[right].as<expr::Constant>();
@@ -179,7 +216,7 @@ ExprId TreeBuilder::conditional(ExprId condition, ExprId if_true, ExprId if_fals
 }
 
 ExprId TreeBuilder::after(ExprId setup, ExprId result) {
-  if (setup == ExprId::none || tree_[setup].is_constant()) return result;
+  if (setup == ExprId::none || is_known(setup)) return result;
   if (result == ExprId::none) return setup;
   return add(type_of(result).plain(), tree_[result].location, expr::Comma{setup, result});
 }
@@ -189,7 +226,7 @@ ExprId TreeBuilder::assign(ExprId target, ExprId value, Location location) {
 }
 
 TreeBuilder::Saved TreeBuilder::save(ExprId value) {
-  if (tree_[value].is_constant()) return {value, value};
+  if (is_known(value)) return {value, value};
   const Location location = tree_[value].location;
   const ExprId copy = local(temporary(type_of(value).plain()), location);
   return {assign(copy, value, location), copy};
@@ -216,8 +253,38 @@ ExprId TreeBuilder::dereference(ExprId pointer, Location location) {
 }
 
 ExprId TreeBuilder::member(ExprId record, MemberId member, Location location) {
-  const Type type = types_.part_of(type_of(record), types_[member].type, types_[member].offset);
+  // As in gcc, a member of an atomic object is not atomic for that.
+  const Type whole =
+      type_of(record).unqualified().qualified(type_of(record).qualifiers() & ~atomic_qualifier);
+  const Type type = types_.part_of(whole, types_[member].type, types_[member].offset);
   return add(type, location, expr::MemberAccess{record, member});
+}
+
+ExprId TreeBuilder::part(ExprId pair, unsigned position, Location location) {
+  const auto* parts = tree_[pair].as<expr::Pair>();
+  if (parts) return detach(position == 0 ? parts->low : parts->high);
+  return member(pair, types_.record(type_of(pair)).member(position), location);
+}
+
+ExprId TreeBuilder::call_routine(const std::string& name, Type result, std::span<const ExprId> arguments,
+                                 Location location) {
+  List<ExprId> list;
+  std::vector<Type> parameters;
+  for (const ExprId argument : arguments) {
+    tree_.arguments.append(list, argument);
+    parameters.push_back(type_of(argument).plain());
+  }
+  GlobalId& routine = routines_[name];
+  if (routine == GlobalId::none) {
+    const Name symbol = program_.names.intern(name);
+    routine = program_.globals.add({.kind = GlobalKind::function,
+                                    .linkage = Linkage::external,
+                                    .name = symbol,
+                                    .symbol = symbol,
+                                    .type = types_.function({result, parameters})});
+  }
+  const Type pointer = types_.pointer_to(program_.globals[routine].type);
+  return add(result, location, expr::Call{add(pointer, location, expr::AddressConstant{routine, 0}), list});
 }
 
 }  // namespace tessera::c

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 
 #include "frontend/c/tree/program.hpp"
 
 namespace tessera::c {
+
+using WideBits = unsigned __int128;
 
 /// Makes expression nodes, and folds the constant ones. It trusts its caller's types and reports nothing.
 class TreeBuilder {
@@ -17,6 +20,8 @@ class TreeBuilder {
 
   explicit TreeBuilder(Program& program) : program_(program), types_(program.types), tree_(program.tree) {}
 
+  Program& program() const { return program_; }
+
   template <class Node>
   ExprId add(Type type, Location location, const Node& node) {
     const ExprId id = tree_.expressions.next_id();
@@ -26,8 +31,11 @@ class TreeBuilder {
 
   // What is known of an expression
 
-  /// The value of an integer constant, extended as its type asks.
+  /// The value of an integer constant, extended as its type asks. An `__int128` must fit 64 bits.
   std::optional<std::int64_t> integer_of(ExprId id) const;
+  std::optional<WideBits> wide_of(ExprId id) const;
+  /// Whether it is a constant, or a pair of them.
+  bool is_known(ExprId id) const;
   bool is_negative(ExprId constant) const;
   std::optional<bool> truth_of(ExprId id) const;
   bool is_null_pointer(ExprId id) const;
@@ -40,7 +48,7 @@ class TreeBuilder {
 
   ExprId integer(Type type, std::int64_t value, Location location);
   ExprId floating(Type type, ir::WidestFloat value, Location location);
-  ExprId zero(Type type, Location location) { return add(type.plain(), location, expr::Constant{}); }
+  ExprId zero(Type type, Location location);
   ExprId local(LocalId id, Location location) { return add(tree_[id].type, location, expr::LocalRef{id}); }
   ExprId global(GlobalId id, Location location);
   LocalId temporary(Type type) { return tree_.locals.add({.type = type}); }
@@ -70,6 +78,12 @@ class TreeBuilder {
   ExprId decay(ExprId array);
   ExprId dereference(ExprId pointer, Location location);
   ExprId member(ExprId record, MemberId member, Location location);
+  /// The first or the second of the two numbers that a pair is made of.
+  ExprId part(ExprId pair, unsigned position, Location location);
+  ExprId fence(ir::Op op, Location location) { return add(void_type, location, expr::Fence{op}); }
+  /// Calls a function of libgcc or libatomic. The types are the same in each call of one.
+  ExprId call_routine(const std::string& name, Type result, std::span<const ExprId> arguments,
+                      Location location);
 
  private:
   Type type_of(ExprId id) const { return tree_[id].type; }
@@ -81,6 +95,7 @@ class TreeBuilder {
   Program& program_;
   TypeTable& types_;
   Tree& tree_;
+  std::unordered_map<std::string, GlobalId> routines_;
 };
 
 }  // namespace tessera::c

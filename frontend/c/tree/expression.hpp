@@ -36,6 +36,12 @@ struct Constant {
   ir::Bits bits;
 };
 
+/// A complex number or an `__int128`. Each part is a constant, or a temporary that nothing changes.
+struct Pair {
+  ExprId low;   ///< Or the real part.
+  ExprId high;  ///< Or the imaginary part.
+};
+
 /// An address that the linker can work out.
 struct AddressConstant {
   GlobalId global;
@@ -130,10 +136,31 @@ struct Statements {
 
 /// A built-in function that no other node can express.
 struct Intrinsic {
-  enum class Kind : std::uint8_t { allocate, start_arguments, next_argument, trap, fence, likely, unlikely };
+  enum class Kind : std::uint8_t {
+    allocate,
+    start_arguments,
+    next_argument,
+    trap,
+    likely,
+    unlikely,
+    frame_address,
+    set_jump,
+    long_jump
+  };
 
   Kind kind;
   ExprId operand;
+};
+
+/// One of the IR's barriers.
+struct Fence {
+  ir::Op op;
+};
+
+struct CompareSwap {
+  ExprId address;
+  ExprId expected;
+  ExprId desired;
 };
 
 }  // namespace expr
@@ -143,7 +170,7 @@ struct Expr {
       std::variant<expr::Constant, expr::AddressConstant, expr::LocalRef, expr::GlobalRef, expr::Initialize,
                    expr::Dereference, expr::MemberAccess, expr::AddressOf, expr::Cast, expr::Unary,
                    expr::Binary, expr::Logical, expr::Conditional, expr::Comma, expr::Assign, expr::Update,
-                   expr::Call, expr::Statements, expr::Intrinsic>;
+                   expr::Call, expr::Statements, expr::Intrinsic, expr::Pair, expr::Fence, expr::CompareSwap>;
 
   Type type{};
   Location location = Location::none;

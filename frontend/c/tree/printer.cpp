@@ -74,6 +74,11 @@ class Describer {
   Line operator()(const expr::Logical& node) const {
     return {node.is_and ? "&&" : "||", {node.left, node.right}};
   }
+  Line operator()(const expr::Pair& node) const { return {"pair", {node.low, node.high}}; }
+  Line operator()(const expr::Fence& node) const { return {op(node.op)}; }
+  Line operator()(const expr::CompareSwap& node) const {
+    return {"compare and swap", {node.address, node.expected, node.desired}};
+  }
   Line operator()(const expr::Comma& node) const { return {"comma", {node.left, node.right}}; }
   Line operator()(const expr::Assign& node) const { return {"assign", {node.target, node.value}}; }
 
@@ -95,7 +100,9 @@ class Describer {
   Line operator()(const expr::Intrinsic& node) const {
     using enum expr::Intrinsic::Kind;
     if (node.kind == trap) return {"trap"};
-    if (node.kind == fence) return {"fence"};
+    if (node.kind == frame_address) return {"frame address"};
+    if (node.kind == set_jump) return {"setjmp", {node.operand}};
+    if (node.kind == long_jump) return {"longjmp", {node.operand}};
     if (node.kind == likely || node.kind == unlikely) return {"expect", {node.operand}};
     return {node.kind == allocate          ? "alloca"
             : node.kind == start_arguments ? "va_start"
@@ -106,7 +113,7 @@ class Describer {
   Line operator()(const stmt::Block& node) const { return with({"block"}, tree_.items[node.items]); }
   Line operator()(const stmt::Evaluate& node) const { return {"evaluate", {node.expression}}; }
   Line operator()(const stmt::Label& node) const { return {label(node.label) + ":"}; }
-  Line operator()(const stmt::Goto& node) const { return {"goto " + label(node.label)}; }
+  Line operator()(const stmt::Goto& node) const { return {"goto " + label(node.label), {node.exit}}; }
   Line operator()(const stmt::ComputedGoto& node) const { return {"goto", {node.address}}; }
   Line operator()(const stmt::Return& node) const { return {"return", {node.value}}; }
   Line operator()(const stmt::Allocate& node) const { return {"allocate " + local(node.array)}; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "frontend/c/tree/image.hpp"
 #include "frontend/c/tree/tree.hpp"
 #include "frontend/c/types/type_table.hpp"
@@ -22,6 +24,25 @@ struct Inlining {
   bool exports_definition() const { return follows_gnu_rules ? is_exported_by_gnu : is_exported_by_c99; }
 };
 
+/// What attributes ask of the linker.
+struct Linking {
+  static constexpr std::uint16_t last_priority = 65535;
+
+  Name section = no_name;
+  Name alias = no_name;                        ///< The symbol that it is another name of.
+  std::optional<std::uint16_t> constructor{};  ///< Its priority.
+  std::optional<std::uint16_t> destructor{};
+  std::optional<bool> is_hidden{};
+
+  void add(const Linking& other) {
+    if (other.section != no_name) section = other.section;
+    if (other.alias != no_name) alias = other.alias;
+    if (other.constructor) constructor = other.constructor;
+    if (other.destructor) destructor = other.destructor;
+    if (other.is_hidden) is_hidden = other.is_hidden;
+  }
+};
+
 /// Anything whose address the linker fixes.
 struct Global {
   GlobalKind kind = GlobalKind::object;
@@ -32,7 +53,7 @@ struct Global {
   bool is_implicit : 1 = false;  ///< A function that was called, and never declared.
   bool is_kept : 1 = false;      ///< `used`
   bool is_weak : 1 = false;
-  bool is_hidden : 1 = false;
+  bool is_weak_reference : 1 = false;  ///< `weakref`: it stands for `symbol`, which need not exist.
   bool is_thread_local : 1 = false;
   bool returns_twice : 1 = false;
   bool never_returns : 1 = false;
@@ -43,6 +64,8 @@ struct Global {
   Location location = Location::none;
   std::uint32_t requested_alignment = 0;
   Inlining inlining{};
+  Linking linking{};
+  GlobalId alias_of = GlobalId::none;  ///< The definition that `linking.alias` leads to.
   std::uint64_t initialized_size = 0;  ///< More than its type's if it fills a flexible array member.
   Image image{};
 
@@ -80,6 +103,7 @@ struct Program {
   Tree tree;
   bool keeps_hints = false;
   bool marks_exact_sums = false;
+  bool hides_definitions = false;
 };
 
 /// Takes each function as soon as it has been read, unless there has been an error.

@@ -62,7 +62,7 @@ struct Label {
 /// Also `break` and `continue`.
 struct Goto {
   LabelId label;
-  LocalId saved_stack = LocalId::none;  ///< Set if it leaves the scope of a variable-length array.
+  StmtId exit = StmtId::none;  ///< Ends the variables whose scopes it leaves, if they need that.
 };
 
 struct ComputedGoto {

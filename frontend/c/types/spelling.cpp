@@ -11,6 +11,7 @@ std::string spell_qualifiers(Qualifiers qualifiers) {
   std::string text = (qualifiers & const_qualifier) != 0 ? "const" : "";
   if ((qualifiers & volatile_qualifier) != 0) text = joined(text, "volatile");
   if ((qualifiers & restrict_qualifier) != 0) text = joined(text, "restrict");
+  if ((qualifiers & atomic_qualifier) != 0) text = joined(text, "_Atomic");
   return text;
 }
 

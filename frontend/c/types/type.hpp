@@ -18,13 +18,14 @@ using Qualifiers = std::uint8_t;
 inline constexpr Qualifiers const_qualifier = 1;
 inline constexpr Qualifiers volatile_qualifier = 2;
 inline constexpr Qualifiers restrict_qualifier = 4;
+inline constexpr Qualifiers atomic_qualifier = 8;
 
 /// An entry of the `TypeTable`, with qualifiers and perhaps an alignment other than the entry's. An array
 /// carries the qualifiers of its elements. The default is the type of a faulty construct, which suits every
 /// use, so that one mistake gets one message.
 class Type {
  public:
-  static constexpr std::uint32_t entry_limit = 1 << 24;
+  static constexpr std::uint32_t entry_limit = 1 << 23;
 
   constexpr Type() = default;
   constexpr explicit Type(std::uint32_t entry) : bits_(entry << entry_shift) {}
@@ -38,6 +39,7 @@ class Type {
   constexpr Qualifiers qualifiers() const { return bits_ & qualifier_mask; }
   constexpr bool is_const() const { return (bits_ & const_qualifier) != 0; }
   constexpr bool is_volatile() const { return (bits_ & volatile_qualifier) != 0; }
+  constexpr bool is_atomic() const { return (bits_ & atomic_qualifier) != 0; }
   constexpr Type qualified(Qualifiers added) const { return from_bits(bits_ | added); }
   constexpr Type unqualified() const { return from_bits(bits_ & ~qualifier_mask); }
 
@@ -52,10 +54,10 @@ class Type {
   constexpr bool operator==(const Type&) const = default;
 
  private:
-  static constexpr std::uint32_t qualifier_mask = 0x07;
-  static constexpr std::uint32_t alignment_mask = 0xF8;
-  static constexpr unsigned alignment_shift = 3;
-  static constexpr unsigned entry_shift = 8;
+  static constexpr std::uint32_t qualifier_mask = 0x0F;
+  static constexpr std::uint32_t alignment_mask = 0x1F0;
+  static constexpr unsigned alignment_shift = 4;
+  static constexpr unsigned entry_shift = 9;
 
   static constexpr Type from_bits(std::uint32_t bits) {
     Type type;
@@ -84,18 +86,21 @@ inline constexpr Type unsigned_long_long_type{13};
 inline constexpr Type float_type{14};
 inline constexpr Type double_type{15};
 inline constexpr Type long_double_type{16};
-inline constexpr unsigned basic_type_count = 17;
+inline constexpr Type wide_type{17};  ///< `__int128`
+inline constexpr Type unsigned_wide_type{18};
+inline constexpr unsigned basic_type_count = 19;
 
 enum class Category : std::uint8_t {
   error,
   nothing,  ///< `void`
   integer,  ///< Enumerations too.
   floating,
+  complex,
   pointer,
   array,
   function,
   record,
-  unsupported,  ///< Such as a complex type: it may be declared, but no value of it may be used.
+  unsupported,  ///< Such as a vector type: it may be declared, but no value of it may be used.
 };
 
 struct TypeInfo {
@@ -116,7 +121,8 @@ struct TypeInfo {
   std::uint32_t alignment = 1;
   std::uint64_t size = 0;
   std::uint64_t length = 0;  ///< How many elements or parameters it has.
-  /// What it points to, holds or returns; the integer type behind an enumeration.
+  /// What it points to, holds or returns; the integer type behind an enumeration; the parts of a complex
+  /// type.
   Type base{};
   Name name = no_name;  ///< A tag, or the spelling of a basic or an unsupported type.
   RecordId record = RecordId::none;
@@ -134,10 +140,17 @@ struct TypeInfo {
   bool is_array() const { return category == Category::array; }
   bool is_function() const { return category == Category::function; }
   bool is_record() const { return category == Category::record; }
-  bool is_arithmetic() const { return is_integer() || is_floating(); }
+  bool is_complex() const { return category == Category::complex; }
+  bool is_arithmetic() const { return is_integer() || is_floating() || is_complex(); }
+  /// Whether it has members, and so is held and passed as a struct is.
+  bool is_composite() const { return record != RecordId::none; }
+  /// A number that is made of two: a complex one, or an `__int128`.
+  bool is_pair() const { return is_composite() && !is_record(); }
+  bool is_wide() const { return is_composite() && is_integer(); }
+  /// Whether one value of the IR holds it.
   bool is_scalar() const { return scalar != ir::Type::none; }
   bool is_aggregate() const { return is_array() || is_record(); }
-  unsigned bit_width() const { return ir::bit_width(scalar); }
+  unsigned bit_width() const { return is_scalar() ? ir::bit_width(scalar) : 8 * size; }
 };
 
 }  // namespace tessera::c

@@ -12,12 +12,13 @@ struct IntegerPair {
   Type unsigned_type;
 };
 
-constexpr std::array<IntegerPair, 5> integer_pairs{{
+constexpr std::array<IntegerPair, 6> integer_pairs{{
     {int_type, unsigned_type},
     {signed_char_type, unsigned_char_type},
     {short_type, unsigned_short_type},
     {long_type, unsigned_long_type},
     {long_long_type, unsigned_long_long_type},
+    {wide_type, unsigned_wide_type},
 }};
 
 bool by_name(const MemberName& a, const MemberName& b) {
@@ -29,6 +30,7 @@ bool by_name(const MemberName& a, const MemberName& b) {
 TypeTable::TypeTable(const ir::DataLayout& layout, Interner& names)
     : layout_(layout), names_(names), records_(1), members_(1) {
   add_basic_types();
+  add_wide_types();
   size_type_ = integer_of_size(byte_width(layout.pointer), false);
   difference_type_ = integer_of_size(byte_width(layout.pointer), true);
   va_list_type_ = make_va_list();
@@ -61,9 +63,50 @@ void TypeTable::add_basic_types() {
   define(unsigned_long_type, "unsigned long", layout_.c_long, 5, false);
   define(long_long_type, "long long", ir::Type::i64, 6, true);
   define(unsigned_long_long_type, "unsigned long long", ir::Type::i64, 6, false);
-  define(float_type, "float", ir::Type::f32, 7, true);
-  define(double_type, "double", ir::Type::f64, 8, true);
-  define(long_double_type, "long double", layout_.long_double, 9, true);
+  define(float_type, "float", ir::Type::f32, 8, true);
+  define(double_type, "double", ir::Type::f64, 9, true);
+  define(long_double_type, "long double", layout_.long_double, 10, true);
+}
+
+/// As in gcc, only 64-bit machines have them.
+void TypeTable::add_wide_types() {
+  constexpr unsigned size = 16;
+  const bool is_supported = layout_.pointer == ir::Type::i64;
+  for (const Type type : {wide_type, unsigned_wide_type}) {
+    entries_[type.entry()] = {.category = is_supported ? Category::integer : Category::unsupported,
+                              .rank = 7,
+                              .is_signed = type == wide_type,
+                              .alignment = size,
+                              .size = size,
+                              .name = names_.intern(type == wide_type ? "__int128" : "unsigned __int128")};
+    if (!is_supported) continue;
+    make_pair(type, unsigned_long_long_type, size);
+    // The first member is the low half, wherever that lies.
+    if (layout_.big_endian)
+      std::swap(members_[record(type).member(0)].offset, members_[record(type).member(1)].offset);
+  }
+}
+
+Type TypeTable::complex_of(Type real) {
+  Type& known = complex_types_.at(real.entry());
+  if (!known.is_error()) return known;
+  const Name name = names_.intern("_Complex " + std::string(names_.text((*this)[real].name)));
+  known = add({.category = Category::complex, .is_signed = true, .base = real, .name = name});
+  make_pair(known, real, 0);
+  return known;
+}
+
+void TypeTable::make_pair(Type type, Type part, std::uint32_t alignment) {
+  entries_[type.entry()].record = records_.add({});
+  std::array parts{Member{.type = part, .requested_alignment = alignment}, Member{.type = part}};
+  complete_record(type, parts, {});
+}
+
+std::uint32_t TypeTable::atomic_alignment(Type type) const {
+  const TypeInfo& info = (*this)[type];
+  const bool is_one_access =
+      std::has_single_bit(info.size) && info.size <= std::uint64_t{2} * byte_width(layout_.pointer);
+  return is_one_access && !info.is_array() ? info.size : info.alignment;
 }
 
 Type TypeTable::make_va_list() {
@@ -234,8 +277,12 @@ Type TypeTable::promoted(Type type) const {
   return info.is_signed || info.size < (*this)[int_type].size ? int_type : unsigned_type;
 }
 
-Type TypeTable::common(Type a, Type b) const {
+Type TypeTable::common(Type a, Type b) {
   if (a == b) return a;
+  if ((*this)[a].is_complex() || (*this)[b].is_complex()) {
+    const Type real = common(promoted(real_of(a)), promoted(real_of(b)));
+    return (*this)[real].is_wide() ? error_type : complex_of(real);
+  }
   if ((*this)[a].rank < (*this)[b].rank) std::swap(a, b);
   const TypeInfo& greater = (*this)[a];
   const TypeInfo& lesser = (*this)[b];

@@ -48,6 +48,8 @@ class TypeTable {
   Type variable_array_of(Type element, LocalId size_variable);
   Type function(const FunctionShape& shape);
   Type unsupported(std::string_view spelling, Extent extent);
+  /// `real` is a basic type.
+  Type complex_of(Type real);
   Type new_enum(Name tag);
   void complete_enum(Type type, Type underlying);
   Type new_record(Name tag, bool is_union);
@@ -56,7 +58,8 @@ class TypeTable {
   // Taking them apart
 
   std::uint32_t alignment(Type type) const {
-    return type.own_alignment() != 0 ? type.own_alignment() : (*this)[type].alignment;
+    if (type.own_alignment() != 0) return type.own_alignment();
+    return type.is_atomic() ? atomic_alignment(type) : (*this)[type].alignment;
   }
   Type element(Type array) const { return part_of(array, (*this)[array].base, 0); }
   /// The type of an object of type `part` at `offset` in one of type `whole`, which passes on its qualifiers
@@ -81,7 +84,9 @@ class TypeTable {
   /// After the default argument promotions.
   Type promoted_argument(Type type) const { return type.is(float_type) ? double_type : promoted(type); }
   /// After the usual arithmetic conversions of two promoted types.
-  Type common(Type a, Type b) const;
+  Type common(Type a, Type b);
+  /// The type of the parts of a complex type; any other type itself.
+  Type real_of(Type type) const { return (*this)[type].is_complex() ? (*this)[type].base : type; }
   Type unsigned_of(Type promoted_type) const;
   /// The operator that converts a scalar to any type but `_Bool`, unless the two are held alike.
   std::optional<ir::Op> conversion(Type from, Type to) const;
@@ -90,6 +95,9 @@ class TypeTable {
   Type add(const TypeInfo& info);
   TypeInfo derived_from(Type base, Category category) const;
   void add_basic_types();
+  void add_wide_types();
+  void make_pair(Type type, Type part, std::uint32_t alignment);
+  std::uint32_t atomic_alignment(Type type) const;
   Type make_va_list();
   void index_members(Type type);
 
@@ -99,6 +107,7 @@ class TypeTable {
   std::vector<Type> parameters_;
   IdVector<RecordId, Record> records_;
   IdVector<MemberId, Member> members_;
+  std::array<Type, basic_type_count> complex_types_{};
   Type size_type_;
   Type difference_type_;
   Type va_list_type_;

@@ -229,33 +229,55 @@ TEST_F(DiagnosticsTest, FaultyFunctions) {
 }
 
 TEST_F(DiagnosticsTest, WhatIsNotSupportedIsRefused) {
-  expect("error",
-         {
-             {"void f() { _Thread_local int @x; }",
-              "thread-local 'x' must be 'static' or 'extern' inside a function"},
-             {"_Complex double z; double f() { return @z; }",
-              "values of type '_Complex double' are not supported"},
-             {"__int128 x; void f() { x@++; }", "values of type '__int128' are not supported"},
-             {"_Atomic int x; int f() { return @x; }", "values of type '_Atomic(int)' are not supported"},
-             {"typedef int V __attribute__((vector_size(16))); V v = {@1, 2};",
-              "values of type 'int vector_size(16)' are not supported"},
-             {"struct S { __int128 a; }; void f(struct S @s) {}",
-              "passing 'struct S' by value is not supported, because of the type of a member"},
-             {"void g(int*); void f() { int x __attribute__((@cleanup(g))); }",
-              "attribute 'cleanup' is not supported"},
-             {R"c(int x __attribute__((@section(".a")));)c", "attribute 'section' is not supported"},
-             {R"c(int x __attribute__((visibility(@"protected")));)c",
-              R"c(visibility "protected" is not supported)c"},
-             {R"c(void f() { asm(@"nop"); })c", "inline assembly is not supported"},
-             {R"c(static inline void g() { asm(@"nop"); } void f() { g(); })c",
-              "inline assembly is not supported"},
-             {"void f() { void g() @{} }", "nested functions are not supported"},
-             {"void f() { @__builtin_return_address(0); }",
-              "the built-in function '__builtin_return_address' is not supported"},
-             {"void f() { @__sync_lock_release(0); }",
-              "atomic operations such as '__sync_lock_release' are not supported"},
-             {"double d = @2i;", "complex numbers are not supported"},
-         });
+  expect("error", {
+                      {"void f() { _Thread_local int @x; }",
+                       "thread-local 'x' must be 'static' or 'extern' inside a function"},
+                      {"struct S { __int128 @a : 3; };",
+                       "bit-field 'a' has type '__int128', which is not a supported integer type"},
+                      {"typedef int V __attribute__((vector_size(16))); V v = {@1, 2};",
+                       "values of type 'int vector_size(16)' are not supported"},
+                      {"struct S { __float128 a; }; void f(struct S @s) {}",
+                       "passing 'struct S' by value is not supported, because of the type of a member"},
+                      {"void f() __attribute__((@naked));", "attribute 'naked' is not supported"},
+                      {R"c(void f() __attribute__((optimize(2, @"wrapv")));)c",
+                       "attribute 'optimize' cannot change what a function means"},
+                      {R"c(int x __attribute__((visibility(@"protected")));)c",
+                       R"c(visibility "protected" is not supported)c"},
+                      {R"c(void f() { asm(@"nop"); })c", "inline assembly is not supported"},
+                      {R"c(static inline void g() { asm(@"nop"); } void f() { g(); })c",
+                       "inline assembly is not supported"},
+                      {"void f() { void g() @{} }", "nested functions are not supported"},
+                      {"void f() { @__builtin_return_address(0); }",
+                       "the built-in function '__builtin_return_address' is not supported"},
+                  });
+}
+
+TEST_F(DiagnosticsTest, AttributesAndBuiltInsAreChecked) {
+  expect(
+      "error",
+      {
+          {"void g(int*); void f() { goto @in; int x __attribute__((cleanup(g))); in:; }",
+           "jump into the scope of 'x', which has a cleanup"},
+          {"int g; void f() { int x __attribute__((@cleanup(g))); }",
+           "attribute 'cleanup' needs the name of a function"},
+          {R"c(void f() { int @x __attribute__((section("a"))); })c",
+           "'x' has an attribute that only a function or a static object can have"},
+          {R"c(int x __attribute__((@section("a\n")));)c",
+           "attribute 'section' needs a name in a string, without quotes, backslashes or control characters"},
+          {R"c(int @f() __attribute__((alias("f")));)c",
+           "'f' is an alias of 'f', which this file does not define"},
+          {R"c(int g, @f() __attribute__((alias("g")));)c",
+           "'f' is an alias of 'g', which is another kind of symbol"},
+          {"void f() __attribute__((constructor(@-1)));", "a priority must be from 0 to 65535"},
+          {"int f(_Complex float z) { return z @< 1; }",
+           "invalid operands to '<' (have '_Complex float' and 'int')"},
+          {"void f() { @__sync_lock_release(0); }",
+           "'__sync_lock_release' needs a pointer to a number, a pointer, a struct or a union"},
+          {"void f(float* p) { @__atomic_fetch_or(p, 1, 0); }",
+           "'__atomic_fetch_or' needs a pointer to an integer or a pointer"},
+          {"void f(_Bool* p) { @__builtin_add_overflow(1, 1, p); }",
+           "'__builtin_add_overflow' needs integers, and a result that is no '_Bool' or enumeration"},
+      });
 }
 
 TEST_F(DiagnosticsTest, WhatGccToleratesIsAWarning) {
@@ -294,8 +316,8 @@ TEST_F(DiagnosticsTest, WhatGccToleratesIsAWarning) {
 
 TEST_F(DiagnosticsTest, UnsupportedThingsMayBeDeclared) {
   EXPECT_EQ(messages_about(R"(
-    _Complex double conjugate(_Complex double);
-    struct Wide { __int128 value; } a, b;
+    __float128 root(__float128);
+    struct Wide { __float128 value; } a, b;
     extern _Thread_local int error_number;
     static inline void halt(void) { __asm__("halt"); }
     void copy(void) { a = b; })"),

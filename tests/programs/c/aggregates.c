@@ -37,6 +37,8 @@ static struct Empty skip(struct Empty e, int value, struct Empty f) {
 }
 static int first_byte(Pointer p) { return p.text ? *p.text : -1; }
 
+static long double _Complex conjugate(long double _Complex z) { return ~z; }
+
 int main(int argc, char** argv) {
   (void)argv;
   struct Pair p = pair(1, 2), q;
@@ -64,5 +66,6 @@ int main(int argc, char** argv) {
     double real;
   };
   printf("%g\n", ((union Number)2.5).real);
+  printf("%d\n", conjugate(1 + 2i) == 1 - 2i);
   return 0;
 }

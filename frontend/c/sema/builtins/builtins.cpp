@@ -7,7 +7,11 @@
 namespace tessera::c {
 namespace {
 
-constexpr std::string_view fence_name = "__sync_synchronize";
+const BuiltinFunction* find_atomic(std::string_view text) {
+  if (!text.starts_with("__")) return nullptr;
+  const auto found = std::ranges::find(atomic_builtins(), text, &BuiltinFunction::name);
+  return found == atomic_builtins().end() ? nullptr : &*found;
+}
 
 const BuiltinFunction* find_without_prefix(std::string_view text) {
   for (const auto table : {general_builtins(), integer_builtins(), floating_builtins()}) {
@@ -21,7 +25,7 @@ const BuiltinFunction* find_without_prefix(std::string_view text) {
 }  // namespace
 
 bool supports_builtin(std::string_view name) {
-  if (!name.starts_with(builtin_prefix)) return name == fence_name || is_library_function(name);
+  if (!name.starts_with(builtin_prefix)) return find_atomic(name) || is_library_function(name);
   if (std::find(token_spellings.begin(), token_spellings.end(), name) != token_spellings.end()) return true;
   name.remove_prefix(builtin_prefix.size());
   return find_without_prefix(name) || is_library_function(name);
@@ -31,8 +35,7 @@ BuiltinFunctions::BuiltinFunctions(SharedState& shared, Conversions& conversions
     : Analyser(shared), conversions_(conversions), calls_(calls) {
   // No library has `alloca`, and programs built with gcc use `fabs` without linking the one that has it.
   Interner& names = shared.program.names;
-  plain_names_ = {names.intern("alloca"), names.intern("fabs"), names.intern("fabsf"), names.intern("fabsl"),
-                  names.intern(fence_name)};
+  plain_names_ = {names.intern("alloca"), names.intern("fabs"), names.intern("fabsf"), names.intern("fabsl")};
 }
 
 /// Whether the name is undeclared, or declared as an external function that agrees with the library's.
@@ -52,7 +55,8 @@ const BuiltinFunction* BuiltinFunctions::find(Name name) const {
   if (std::find(plain_names_.begin(), plain_names_.end(), name) != plain_names_.end()) {
     return means_library_function(name) ? find_without_prefix(text_of(name)) : nullptr;
   }
-  if (scopes_.find(name) || !text_of(name).starts_with(builtin_prefix)) return nullptr;
+  if (scopes_.find(name)) return nullptr;
+  if (!text_of(name).starts_with(builtin_prefix)) return find_atomic(text_of(name));
   return find_without_prefix(text_of(name).substr(builtin_prefix.size()));
 }
 

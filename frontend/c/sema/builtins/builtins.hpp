@@ -25,7 +25,7 @@ class BuiltinFunctions : public Analyser {
   Conversions& conversions_;
   Calls& calls_;
   /// The names that are built in even without the prefix.
-  std::array<Name, 5> plain_names_;
+  std::array<Name, 4> plain_names_;
 };
 
 }  // namespace tessera::c

@@ -5,12 +5,12 @@
 namespace tessera::c {
 
 ExprId Expansion::run() {
-  const ExprId result = site_.builtin.expand(*this);
-  return build_.after(setup_, result);
+  return finish(site_.builtin.expand(*this));
 }
 
 ExprId Expansion::refuse(std::string_view reason) const {
-  return error(location(), "'{}{}' {}", {builtin_prefix, site_.builtin.name, reason});
+  const std::string_view name = site_.builtin.name;
+  return error(location(), "'{}{}' {}", {name.starts_with("__") ? "" : builtin_prefix, name, reason});
 }
 
 ExprId Expansion::converted(std::size_t position, Type type) {
@@ -31,26 +31,6 @@ ExprId Expansion::argument_list(std::size_t position) {
 
 void Expansion::evaluate_arguments_from(std::size_t position) {
   for (; position < site_.arguments.size(); ++position) evaluate(value(position));
-}
-
-ExprId Expansion::saved(ExprId value) {
-  const TreeBuilder::Saved copy = build_.save(value);
-  evaluate(copy.first);
-  return copy.again;
-}
-
-ExprId Expansion::apply(ir::Op op, ExprId operand) {
-  return build_.unary(op, type_of(operand).plain(), operand, location());
-}
-
-ExprId Expansion::apply(ir::Op op, ExprId left, ExprId right) {
-  if (type_of(left).is_error() || type_of(right).is_error()) return ExprId::invalid;
-  return build_.binary(op, is_comparison(op) ? int_type : type_of(left).plain(), left, right, location());
-}
-
-ExprId Expansion::choose(ExprId condition, ExprId if_true, ExprId if_false) {
-  if (type_of(condition).is_error()) return ExprId::invalid;
-  return build_.conditional(condition, if_true, if_false, location());
 }
 
 }  // namespace tessera::c

@@ -1,4 +1,4 @@
-// The built-in functions that <math.h> uses.
+// The built-in functions that <math.h> and <complex.h> use.
 #include <cstdlib>
 #include <limits>
 
@@ -96,8 +96,9 @@ ExprId is_negative(Expansion& use, ExprId value) {
     return use.number(int_type, ir::evaluate(Op::abs, type, type, known->bits) != known->bits ? 1 : 0);
   }
   const Type integer = use.types().integer_of_size(byte_width(type), true);
-  const ExprId bits = integer.is_error() ? sign_byte(use, value)
-                                         : use.build().unary(Op::bitcast, integer, value, use.location());
+  const ExprId bits = !use.types()[integer].is_scalar()
+                          ? sign_byte(use, value)
+                          : use.build().unary(Op::bitcast, integer, value, use.location());
   return use.build().compare_with_zero(Op::lt, bits);
 }
 
@@ -117,7 +118,8 @@ std::pair<ExprId, ExprId> compared_operands(Expansion& use) {
   const TypeInfo& left = use.info_of(a);
   const TypeInfo& right = use.info_of(b);
   if (a == ExprId::invalid || b == ExprId::invalid) return {a, b};
-  if (!left.is_arithmetic() || !right.is_arithmetic() || (left.is_integer() && right.is_integer())) {
+  if (!(left.is_floating() && (right.is_floating() || right.is_integer())) &&
+      !(left.is_integer() && right.is_floating())) {
     return {use.refuse("needs floating arguments"), b};
   }
   const Type type = use.types().common(use.type_of(a).plain(), use.type_of(b).plain());
@@ -175,6 +177,26 @@ ExprId classify(Expansion& use) {
   return result;
 }
 
+ExprId make_complex(Expansion& use) {
+  const ExprId real = generic_operand(use, 0);
+  const ExprId imaginary = generic_operand(use, 1);
+  if (real == ExprId::invalid || imaginary == ExprId::invalid) return ExprId::invalid;
+  const Type part = use.type_of(real).plain();
+  if (!use.type_of(imaginary).is(part)) return use.refuse("needs two arguments of one type");
+  return Steps(use.build(), use.location()).finish_pair(use.types().complex_of(part), real, imaginary);
+}
+
+ExprId conjugate(Expansion& use) {
+  return use.apply(Op::bit_not, use.converted(0, use.types().complex_of(use.type())));
+}
+
+template <unsigned position>
+ExprId part(Expansion& use) {
+  const ExprId whole = use.converted(0, use.types().complex_of(use.type()));
+  return whole == ExprId::invalid ? whole
+                                  : use.build().detach(use.build().part(whole, position, use.location()));
+}
+
 constexpr auto table = std::to_array<BuiltinFunction>({
     {"huge_val", 0, infinity, double_type},
     {"huge_valf", 0, infinity, float_type},
@@ -209,6 +231,16 @@ constexpr auto table = std::to_array<BuiltinFunction>({
     {"isnormal", 1, is_normal},
     {"isinf_sign", 1, infinity_sign},
     {"fpclassify", 6, classify},
+    {"complex", 2, make_complex},
+    {"conj", 1, conjugate, double_type},
+    {"conjf", 1, conjugate, float_type},
+    {"conjl", 1, conjugate, long_double_type},
+    {"creal", 1, part<0>, double_type},
+    {"crealf", 1, part<0>, float_type},
+    {"creall", 1, part<0>, long_double_type},
+    {"cimag", 1, part<1>, double_type},
+    {"cimagf", 1, part<1>, float_type},
+    {"cimagl", 1, part<1>, long_double_type},
 });
 
 }  // namespace

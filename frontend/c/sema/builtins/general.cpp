@@ -39,10 +39,10 @@ ExprId evaluate_only(Expansion& use) {
 
 ExprId is_constant(Expansion& use) {
   const Program& program = use.shared().program;
-  const Expr& operand = program.tree[use.value(0)];
-  const auto* address = operand.as<expr::AddressConstant>();
+  const ExprId operand = use.value(0);
+  const auto* address = program.tree[operand].as<expr::AddressConstant>();
   const bool is_string = address && program.globals[address->global].kind == GlobalKind::string;
-  return use.number(int_type, operand.is<expr::Constant>() || is_string ? 1 : 0);
+  return use.number(int_type, (!address && use.build().is_known(operand)) || is_string ? 1 : 0);
 }
 
 /// Always the answer that stands for "unknown".
@@ -60,6 +60,7 @@ ExprId classify_type(Expansion& use) {
     case Category::integer: return use.number(int_type, 1);
     case Category::pointer: return use.number(int_type, 5);
     case Category::floating: return use.number(int_type, 8);
+    case Category::complex: return use.number(int_type, 9);
     case Category::record: return use.number(int_type, use.types().record(type).is_union ? 13 : 12);
     case Category::nothing: return use.refuse("needs a value");
     default: return ExprId::invalid;
@@ -70,8 +71,20 @@ ExprId trap(Expansion& use) {
   return intrinsic(use, void_type, Kind::trap);
 }
 
-ExprId fence(Expansion& use) {
-  return intrinsic(use, void_type, Kind::fence);
+ExprId frame_address(Expansion& use) {
+  if (use.build().integer_of(use.unconverted(0)) != 0)
+    return use.refuse("is supported only with the argument 0");
+  return intrinsic(use, use.types().pointer_to(void_type), Kind::frame_address);
+}
+
+ExprId set_jump(Expansion& use) {
+  use.shared().function.calls_returns_twice = true;
+  return intrinsic(use, int_type, Kind::set_jump, use.converted(0, use.types().pointer_to(void_type)));
+}
+
+ExprId long_jump(Expansion& use) {
+  if (use.build().integer_of(use.unconverted(1)) != 1) return use.refuse("needs a second argument of 1");
+  return intrinsic(use, void_type, Kind::long_jump, use.converted(0, use.types().pointer_to(void_type)));
 }
 
 ExprId allocate(Expansion& use) {
@@ -108,7 +121,9 @@ constexpr auto table = std::to_array<BuiltinFunction>({
     {"classify_type", 1, classify_type},
     {"trap", 0, trap},
     {"unreachable", 0, trap},
-    {"__sync_synchronize", 0, fence},
+    {"frame_address", 1, frame_address},
+    {"setjmp", 1, set_jump},
+    {"longjmp", 2, long_jump},
     {"alloca", 1, allocate},
     {"va_start", 2, start_arguments},
     {"va_end", 1, end_arguments},

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "frontend/c/preprocess/pragmas.hpp"
+#include "ir/names.hpp"
+
 namespace tessera::c {
 namespace {
 
@@ -16,6 +19,7 @@ constexpr auto flag_names = std::to_array<FlagName>({
     {"always_inline", Attributes::always_inline},
     {"gnu_inline", Attributes::gnu_inline},
     {"noinline", Attributes::noinline},
+    {"noipa", Attributes::noinline},
     {"noreturn", Attributes::noreturn},
     {"packed", Attributes::packed},
     {"returns_twice", Attributes::returns_twice},
@@ -55,7 +59,6 @@ constexpr auto harmless = std::to_array<std::string_view>({
     "no_icf",
     "no_instrument_function",
     "no_profile_instrument_function",
-    "no_reorder",
     "no_sanitize",
     "no_sanitize_address",
     "no_sanitize_thread",
@@ -64,7 +67,6 @@ constexpr auto harmless = std::to_array<std::string_view>({
     "no_stack_protector",
     "noclone",
     "nocommon",
-    "noipa",
     "nonstring",
     "noplt",
     "optimize",
@@ -79,12 +81,9 @@ constexpr auto harmless = std::to_array<std::string_view>({
 });
 
 constexpr auto refused = std::to_array<std::string_view>({
-    "alias",
-    "cleanup",
+    "aarch64_vector_pcs",
     "common",
-    "constructor",
     "copy",
-    "destructor",
     "force_align_arg_pointer",
     "ifunc",
     "interrupt",
@@ -93,19 +92,21 @@ constexpr auto refused = std::to_array<std::string_view>({
     "ms_struct",
     "naked",
     "no_caller_saved_registers",
+    "no_reorder",
     "noinit",
     "patchable_function_entry",
     "persistent",
     "retain",
     "scalar_storage_order",
-    "section",
     "simd",
     "stack_protect",
     "symver",
     "target_clones",
-    "weakref",
     "zero_call_used_regs",
 });
+
+constexpr auto with_expression = std::to_array<std::string_view>(
+    {"aligned", "vector_size", "alias", "weakref", "section", "constructor", "destructor", "cleanup"});
 
 bool lists(std::span<const std::string_view> names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -114,7 +115,7 @@ bool lists(std::span<const std::string_view> names, std::string_view name) {
 struct Mode {
   std::string_view name;
   Category category;
-  std::uint8_t size;  ///< 0 for that of a pointer.
+  std::uint8_t size;  ///< 0 for that of a pointer. Of a complex type, that of a part.
 };
 
 constexpr auto modes = std::to_array<Mode>({
@@ -131,10 +132,10 @@ constexpr auto modes = std::to_array<Mode>({
     {"DF", Category::floating, 8},
     {"XF", Category::floating, 10},
     {"TF", Category::floating, 16},
-    {"SC", Category::unsupported, 8},
-    {"DC", Category::unsupported, 16},
-    {"XC", Category::unsupported, 32},
-    {"TC", Category::unsupported, 32},
+    {"SC", Category::complex, 4},
+    {"DC", Category::complex, 8},
+    {"XC", Category::complex, 10},
+    {"TC", Category::complex, 16},
 });
 
 /// `__name__` and `name` are one.
@@ -151,10 +152,6 @@ std::uint16_t flag_named(std::string_view name) {
   return 0;
 }
 
-bool is_numeric(std::string_view name) {
-  return name == "aligned" || name == "vector_size";
-}
-
 bool takes_word(std::string_view name) {
   return name == "mode" || name == "visibility";
 }
@@ -163,7 +160,8 @@ bool takes_word(std::string_view name) {
 
 bool supports_attribute(std::string_view name) {
   name = without_underscores(name);
-  return lists(harmless, name) || flag_named(name) != 0 || takes_word(name) || name == "aligned";
+  return lists(harmless, name) || flag_named(name) != 0 || takes_word(name) ||
+         (lists(with_expression, name) && name != "vector_size");
 }
 
 std::string_view AttributeReader::bare(const Token& word) const {
@@ -171,7 +169,7 @@ std::string_view AttributeReader::bare(const Token& word) const {
 }
 
 bool AttributeReader::takes_expression(const Token* next) const {
-  return is_word(next->kind) && is_numeric(bare(*next));
+  return is_word(next->kind) && lists(with_expression, bare(*next));
 }
 
 std::uint32_t AttributeReader::alignment_of(ExprId argument) const {
@@ -181,16 +179,81 @@ std::uint32_t AttributeReader::alignment_of(ExprId argument) const {
   return 0;
 }
 
-void AttributeReader::add_numeric(Attributes& attributes, const Token& name, ExprId argument) {
+Name AttributeReader::string_argument(const Token& name, ExprId argument) const {
+  const Global* string = build_.string_of(argument);
+  const std::string_view text =
+      string && info_of(argument).base.is(char_type) ? string->image.bytes().c_str() : "";
+  if (!text.empty() && ir::is_section_name(text)) return shared_.program.names.intern(text);
+  error(name.location,
+        "attribute '{}' needs a name in a string, without quotes, backslashes or control characters",
+        {bare(name)});
+  return no_name;
+}
+
+std::uint16_t AttributeReader::priority_of(ExprId argument) const {
+  if (argument == ExprId::none) return Linking::last_priority;
+  const std::uint64_t value = integer_constant(argument, "the priority").value_or(0);
+  if (value > Linking::last_priority)
+    error(location_of(argument), "a priority must be from 0 to {}", {std::uint64_t{Linking::last_priority}});
+  return value;
+}
+
+GlobalId AttributeReader::function_argument(const Token& name, ExprId argument) const {
+  const auto* reference = tree_[argument].as<expr::GlobalRef>();
+  if (reference && info_of(argument).is_function()) return reference->global;
+  if (argument != ExprId::invalid)
+    error(name.location, "attribute '{}' needs the name of a function", {bare(name)});
+  return GlobalId::none;
+}
+
+void AttributeReader::add_with_expression(Attributes& attributes, const Token& name, ExprId argument) {
   attributes.flags |= Attributes::present;
-  const std::uint32_t value = argument == ExprId::none ? types_.greatest_alignment() : alignment_of(argument);
-  std::uint32_t& field = bare(name) == "aligned" ? attributes.alignment : attributes.vector_size;
-  field = std::max(field, value);
+  const std::string_view text = bare(name);
+  Linking& linking = attributes.linking;
+  if (text == "aligned" || text == "vector_size") {
+    const std::uint32_t value =
+        argument == ExprId::none ? types_.greatest_alignment() : alignment_of(argument);
+    std::uint32_t& field = text == "aligned" ? attributes.alignment : attributes.vector_size;
+    field = std::max(field, value);
+  } else if (text == "constructor" || text == "destructor") {
+    (text == "constructor" ? linking.constructor : linking.destructor) = priority_of(argument);
+  } else if (text == "cleanup") {
+    attributes.cleanup = function_argument(name, argument);
+  } else if (text == "section") {
+    linking.section = string_argument(name, argument);
+  } else {
+    if (text == "weakref") attributes.flags |= Attributes::weak_reference;
+    if (text == "alias" || argument != ExprId::none) linking.alias = string_argument(name, argument);
+  }
+}
+
+void AttributeReader::refuse_linking(const Declared& declared) const {
+  const Linking& linking = declared.attributes.linking;
+  if (linking.section != no_name || linking.alias != no_name || linking.constructor || linking.destructor) {
+    error(declared.location, "'{}' has an attribute that only a function or a static object can have",
+          {declared.name});
+  }
+}
+
+void AttributeReader::ignore_cleanup(const Declared& declared) const {
+  if (declared.attributes.cleanup == GlobalId::none) return;
+  warning(declared.location, "'{}' is no automatic variable, so its 'cleanup' is ignored", {declared.name},
+          "attributes");
+}
+
+void AttributeReader::check_optimisation(const Token& name) const {
+  for (const Token* next = &name + 1; next->kind == TokenKind::l_paren || next->kind == TokenKind::string ||
+                                      next->kind == TokenKind::number || next->kind == TokenKind::comma;
+       ++next) {
+    if (next->kind != TokenKind::string || !optimisation_changes_meaning(text_of(next->name))) continue;
+    error(next->location, "attribute 'optimize' cannot change what a function means");
+  }
 }
 
 void AttributeReader::add(Attributes& attributes, const Token& name) {
   attributes.flags |= Attributes::present;
   const std::string_view text = bare(name);
+  if (text == "optimize") check_optimisation(name);
   if (lists(harmless, text)) return;
   if (const std::uint16_t flag = flag_named(text)) {
     attributes.flags |= flag;
@@ -213,9 +276,8 @@ void AttributeReader::add(Attributes& attributes, const Token& name) {
 
 void AttributeReader::add_visibility(Attributes& attributes, const Token& argument) {
   const std::string_view text = text_of(argument.name);
-  if (text == R"("hidden")" || text == R"("internal")") {
-    attributes.flags |= Attributes::hidden;
-  } else if (text != R"("default")") {
+  attributes.linking.is_hidden = text == R"("hidden")" || text == R"("internal")";
+  if (!*attributes.linking.is_hidden && text != R"("default")") {
     error(argument.location, "visibility {} is not supported", {text});
   }
 }
@@ -253,10 +315,12 @@ Type AttributeReader::apply_mode(Type type, const Token& mode) {
   const Type integer = types_.integer_of_size(size, info.is_signed);
   if (info.is_integer() && !integer.is_error()) return integer;
   for (const Type floating : {float_type, double_type, long_double_type}) {
-    if (info.is_floating() && byte_width(types_[floating].scalar) == size) return floating;
+    if (info.is_integer() || byte_width(types_[floating].scalar) != size) continue;
+    return info.is_complex() ? types_.complex_of(floating) : floating;
   }
-  const std::uint32_t alignment = known->category == Category::unsupported ? size / 2 : std::bit_ceil(size);
-  return types_.unsupported("mode(" + std::string(name) + ")", {std::bit_ceil(size), alignment});
+  const std::uint32_t alignment = std::bit_ceil(size);
+  return types_.unsupported("mode(" + std::string(name) + ")",
+                            {info.is_complex() ? 2 * alignment : alignment, alignment});
 }
 
 }  // namespace tessera::c

@@ -15,9 +15,15 @@ class AttributeReader : public Analyser {
 
   /// Whether the next token names an attribute whose argument is an expression.
   bool takes_expression(const Token* next) const;
-  void add_numeric(Attributes& attributes, const Token& name, ExprId argument);
+  /// `argument` is none if there is none.
+  void add_with_expression(Attributes& attributes, const Token& name, ExprId argument);
   /// Any other attribute. Its arguments, if it has any, follow `name`.
   void add(Attributes& attributes, const Token& name);
+
+  /// Reports the attributes that only a function or a static object can have.
+  void refuse_linking(const Declared& declared) const;
+  /// Like gcc, warns of a `cleanup` on anything but an automatic variable.
+  void ignore_cleanup(const Declared& declared) const;
 
   /// The value of an alignment's expression, or 0.
   std::uint32_t alignment_of(ExprId argument) const;
@@ -28,6 +34,10 @@ class AttributeReader : public Analyser {
 
  private:
   std::string_view bare(const Token& word) const;
+  Name string_argument(const Token& name, ExprId argument) const;
+  std::uint16_t priority_of(ExprId argument) const;
+  GlobalId function_argument(const Token& name, ExprId argument) const;
+  void check_optimisation(const Token& name) const;
   void add_visibility(Attributes& attributes, const Token& argument);
   Type apply_sizes(Type type, const Attributes& attributes, Location location);
   Type apply_mode(Type type, const Token& mode);

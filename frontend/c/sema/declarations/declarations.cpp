@@ -19,6 +19,7 @@ void Declarations::declare(Declaration& declaration) {
     error(declaration.declarator.location, "'__auto_type' needs an initializer");
   }
   introduce(declaration, false);
+  start_lifetime(declaration);
 }
 
 void Declarations::begin_initialized(Declaration& declaration) {
@@ -27,6 +28,7 @@ void Declarations::begin_initialized(Declaration& declaration) {
 
 void Declarations::finish_initialized(Declaration& declaration) {
   const ExprId object = with_.initializers.finish();
+  start_lifetime(declaration);
   if (!tree_[object].is<expr::Initialize>()) return;
   run(declaration, stmt::Evaluate{build_.add(void_type, location_of(object), expr::Cast{object})});
 }
@@ -68,6 +70,12 @@ Declared Declarations::apply_declarator(Declaration& declaration) {
 InitializedObject Declarations::introduce(Declaration& declaration, bool has_initializer) {
   const Specifiers& specifiers = declaration.specifiers;
   const Declared declared = apply_declarator(declaration);
+  const bool is_automatic =
+      !scopes_.at_file_scope() && !types_[declared.type].is_function() &&
+      (specifiers.storage == StorageClass::none || specifiers.storage >= StorageClass::automatic);
+  if (!is_automatic) with_.declarators.attributes().ignore_cleanup(declared);
+  if (is_automatic || specifiers.storage == StorageClass::type_definition)
+    with_.declarators.attributes().refuse_linking(declared);
   if (specifiers.storage == StorageClass::type_definition) {
     define_type(specifiers, declared);
   } else if (types_[declared.type].is_function()) {
@@ -94,6 +102,9 @@ InitializedObject Declarations::introduce_object(Declaration& declaration, Decla
   }
   if (declared.assembler_name != ExprId::none) {
     error(declared.location, "an assembler name on local variable '{}' is not supported", {declared.name});
+  }
+  if (declared.attributes.linking.alias != no_name && specifiers.storage == StorageClass::lasting) {
+    error(declared.location, "local variable '{}' cannot be an alias", {declared.name});
   }
   if (specifiers.storage == StorageClass::lasting) return {.global = define_static(specifiers, declared)};
   return {.local = define_automatic(declaration, declared)};
@@ -191,7 +202,8 @@ GlobalId Declarations::define_static(const Specifiers& specifiers, const Declare
                     .name = declared.name,
                     .type = declared.type,
                     .location = declared.location,
-                    .requested_alignment = with_.declarators.requested_alignment(specifiers, declared)});
+                    .requested_alignment = with_.declarators.requested_alignment(specifiers, declared),
+                    .linking = {.section = declared.attributes.linking.section}});
   declare_name(declared.name, declared.location, id);
   return id;
 }
@@ -210,7 +222,22 @@ LocalId Declarations::define_automatic(Declaration& declaration, const Declared&
     with_.jumps.enter_region(declared.name, saved_stack);
     run(declaration, stmt::Allocate{id, saved_stack});
   }
+  if (declared.attributes.cleanup != GlobalId::none) declaration.cleanup = {id, declared.attributes.cleanup};
   return id;
+}
+
+/// A variable's cleanup is due only once the variable is initialised.
+void Declarations::start_lifetime(Declaration& declaration) {
+  const auto [id, function] = std::exchange(declaration.cleanup, {});
+  if (function == GlobalId::none) return;
+  const Local variable = tree_[id];
+  const Token place{.location = variable.location};
+  const ExprId address =
+      build_.address_of(build_.local(id, place.location), types_.pointer_to(variable.type), place.location);
+  const ExprId call =
+      with_.calls.call(build_.global(function, place.location), place, tree_.arguments.single(address));
+  with_.jumps.enter_region(variable.name, LocalId::none,
+                           with_.statements.add(Location::none, stmt::Evaluate{call}));
 }
 
 void Declarations::add_loop_declaration(List<StmtId>& items, const Declaration& declaration) {

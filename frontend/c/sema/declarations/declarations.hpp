@@ -2,6 +2,7 @@
 
 #include "frontend/c/sema/declarations/externals.hpp"
 #include "frontend/c/sema/declarations/records.hpp"
+#include "frontend/c/sema/expressions/calls.hpp"
 #include "frontend/c/sema/initializers/initializers.hpp"
 #include "frontend/c/sema/statements/statements.hpp"
 
@@ -15,6 +16,7 @@ class Declarations : public Analyser {
     Records& records;
     Externals& externals;
     Conversions& conversions;
+    Calls& calls;
     Initializers& initializers;
     Jumps& jumps;
     Statements& statements;
@@ -46,6 +48,7 @@ class Declarations : public Analyser {
   GlobalId define_static(const Specifiers& specifiers, const Declared& declared);
   LocalId define_automatic(Declaration& declaration, const Declared& declared);
   bool check_object(const Specifiers& specifiers, const Declared& declared, bool has_initializer) const;
+  void start_lifetime(Declaration& declaration);
   void run(Declaration& declaration, const Stmt::Node& node);
 
   Collaborators with_;

@@ -115,7 +115,7 @@ Declared Declarators::apply(const Specifiers& specifiers, const Declarator& decl
 
 Type Declarators::derive_pointer(const Declared& declared, const Derivation& pointer) {
   Type type = types_.pointer_to(declared.type);
-  if (pointer.is_atomic) type = specifiers_.atomic(type);
+  if (pointer.is_atomic) type = type.qualified(atomic_qualifier);
   return specifiers_.qualify(type, pointer.qualifiers, pointer.location)
       .aligned(pointer.attributes.alignment);
 }
@@ -182,6 +182,8 @@ Type Declarators::derive_function(const Declared& declared, const Derivation& fu
 
 Declared Declarators::apply_to_parameter(const Specifiers& specifiers, const Declarator& declarator) {
   Declared declared = apply(specifiers, declarator, true);
+  attributes_.refuse_linking(declared);
+  attributes_.ignore_cleanup(declared);
   const bool has_storage =
       specifiers.storage != StorageClass::none && specifiers.storage != StorageClass::in_register;
   if (has_storage || specifiers.is_thread_local) {

@@ -39,6 +39,7 @@ class Declarators : public Analyser {
 
   // Applying
 
+  const AttributeReader& attributes() const { return attributes_; }
   Declared apply(const Specifiers& specifiers, const Declarator& declarator) {
     return apply(specifiers, declarator, false);
   }

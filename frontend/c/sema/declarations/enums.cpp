@@ -23,6 +23,8 @@ void Enums::add(EnumeratorList& list, const Token& name, ExprId value) {
     constant = successor(list.last, name.location);
   } else if (const auto known = integer_constant(value, "the value of an enumerator")) {
     constant = {types_.promoted(type_of(value)), *known};
+    if (info_of(value).is_wide())
+      constant.type = info_of(value).is_signed ? long_long_type : unsigned_long_long_type;
   }
 
   const bool is_negative = types_[constant.type].is_signed && constant.value < 0;
@@ -46,7 +48,8 @@ Type Enums::underlying_type(const TagSpecifier& tag, const EnumeratorList& list)
        size *= 2) {
     const Type type =
         attributes_.resize(types_.integer_of_size(size, is_signed), tag.attributes, tag.location);
-    if (types_[type].is_integer() && holds(type, list.least, list.greatest)) return type;
+    if (types_[type].is_integer() && !types_[type].is_wide() && holds(type, list.least, list.greatest))
+      return type;
   }
   error(tag.location, "no integer type holds all values of '{}'", {tag.type});
   return long_long_type;

@@ -1,7 +1,10 @@
 #include "frontend/c/sema/declarations/externals.hpp"
 
+#include <algorithm>
+
 #include "frontend/c/sema/builtins/library.hpp"
 #include "ir/names.hpp"
+#include "support/nesting.hpp"
 
 namespace tessera::c {
 namespace {
@@ -13,11 +16,17 @@ bool is_replaceable(const Global& global) {
 
 }  // namespace
 
+Externals::Externals(SharedState& shared, const Preprocessed& source)
+    : Analyser(shared), source_(source), by_name_(shared.program.names.size()) {
+  for (const WeakName& pragma : source.weak_names) weak_names_.insert(pragma.name);
+}
+
 GlobalId Externals::create(Name name, Name symbol, Type type, Location location) {
   const bool is_function = types_[type].is_function();
   return by_name_[name] = globals_.add(
              {.kind = is_function ? GlobalKind::function : GlobalKind::object,
               .linkage = Linkage::external,
+              .is_weak = weak_names_.contains(name),
               .returns_twice = is_function && ir::library_function_returns_twice(text_of(symbol)),
               .name = name,
               .symbol = symbol,
@@ -51,6 +60,7 @@ GlobalId Externals::declare(const Specifiers& specifiers, const Declared& declar
 
   Global& global = globals_[id];
   add_attributes(global, declared);
+  add_linking(global, specifiers, declared);
   if (global.kind == GlobalKind::function) add_inlining(global, specifiers, declared, role);
   if (role != Role::declaration) global.location = declared.location;
   return id;
@@ -110,17 +120,39 @@ bool Externals::merge_type(Global& global, const Declared& declared, Role role) 
 void Externals::add_attributes(Global& global, const Declared& declared) const {
   const Attributes& attributes = declared.attributes;
   global.is_weak |= attributes.has(Attributes::weak);
-  global.is_hidden |= attributes.has(Attributes::hidden);
   global.is_kept |= attributes.has(Attributes::used);
   global.never_returns |= attributes.has(Attributes::noreturn) && global.kind == GlobalKind::function;
   global.returns_twice |= attributes.has(Attributes::returns_twice);
   if (attributes.has(Attributes::weak) && global.linkage != Linkage::external) {
     error(declared.location, "weak symbol '{}' must have external linkage", {declared.name});
   }
-  if (attributes.alignment > 1 && global.kind == GlobalKind::function) {
-    error(declared.location, "attribute 'aligned' is not supported on a function");
+  if (global.kind == GlobalKind::function)
+    global.requested_alignment = std::max(global.requested_alignment, attributes.alignment);
+  if (declared.assembler_name != ExprId::none)
+    rename(global, declared, assembler_name(declared.assembler_name));
+}
+
+void Externals::add_linking(Global& global, const Specifiers& specifiers, const Declared& declared) const {
+  const auto refuse = [&](std::string_view format) { error(declared.location, format, {declared.name}); };
+  const Linking& asked = declared.attributes.linking;
+  Linking& linking = global.linking;
+  if (asked.section != no_name && linking.section != no_name && asked.section != linking.section) {
+    refuse("the declarations of '{}' disagree on its section");
   }
-  if (declared.assembler_name != ExprId::none) rename(global, declared);
+  linking.add(asked);
+  if (!linking.is_hidden) linking.is_hidden = specifiers.is_hidden_by_pragma;
+  if (asked.constructor || asked.destructor) {
+    global.is_kept = true;
+    if (global.kind != GlobalKind::function)
+      refuse("'{}' is no function, and cannot be a constructor or a destructor");
+  }
+  if (!declared.attributes.has(Attributes::weak_reference)) return;
+  if (global.linkage != Linkage::internal || linking.alias == no_name) {
+    return refuse("weak reference '{}' must be static, and name its target");
+  }
+  global.is_weak = true;
+  global.is_weak_reference = true;
+  rename(global, declared, linking.alias);
 }
 
 Name Externals::assembler_name(ExprId string) const {
@@ -131,8 +163,7 @@ Name Externals::assembler_name(ExprId string) const {
   return shared_.program.names.intern(text);
 }
 
-void Externals::rename(Global& global, const Declared& declared) const {
-  const Name symbol = assembler_name(declared.assembler_name);
+void Externals::rename(Global& global, const Declared& declared, Name symbol) const {
   if (symbol == global.symbol) return;
   if (global.symbol != global.name) {
     warning(declared.location, "'{}' keeps the assembler name that it was given first", {declared.name});
@@ -190,8 +221,58 @@ void Externals::finish_tentative(Global& global) {
   }
 }
 
+void Externals::add_weak_alias(const WeakName& pragma) {
+  if (by_name_[pragma.name] == GlobalId::none) {
+    const GlobalId target = by_name_[*pragma.target];
+    const GlobalId id = create(pragma.name, pragma.name, globals_[target].type, pragma.location);
+    globals_[id].is_thread_local = globals_[target].is_thread_local;
+  }
+  globals_[by_name_[pragma.name]].linking.alias = *pragma.target;
+}
+
+void Externals::resolve_aliases() {
+  if (std::ranges::all_of(globals_, [](const Global& global) { return global.linking.alias == no_name; }))
+    return;
+  std::unordered_map<Name, GlobalId> definitions;
+  for (const GlobalId id : by_name_) {
+    const Global& global = globals_[id];
+    const bool is_defined =
+        global.linking.alias != no_name || (global.is_defined && !global.is_inline_only());
+    if (is_defined && !global.is_weak_reference) definitions.emplace(global.symbol, id);
+  }
+  for (Global& alias : globals_) {
+    if (alias.linking.alias == no_name) continue;
+    alias.alias_of = definitions[alias.linking.alias];
+    for (unsigned step = 0; step < Nesting::limit && !alias.is_weak_reference; ++step) {
+      const Name next = globals_[alias.alias_of].linking.alias;
+      if (next == no_name) break;
+      alias.alias_of = definitions[next];
+    }
+    check_alias(alias);
+  }
+}
+
+void Externals::check_alias(const Global& alias) const {
+  const auto refuse = [&](std::string_view format) {
+    error(alias.location, format, {alias.name, alias.linking.alias});
+  };
+  const Global& target = globals_[alias.alias_of];
+  if (alias.is_initialized) return refuse("'{}' is both defined and an alias of '{}'");
+  if (alias.is_weak_reference) return;
+  if (alias.alias_of == GlobalId::none || target.linking.alias != no_name) {
+    refuse("'{}' is an alias of '{}', which this file does not define");
+  } else if (target.kind != alias.kind || target.is_thread_local != alias.is_thread_local) {
+    refuse("'{}' is an alias of '{}', which is another kind of symbol");
+  }
+}
+
 void Externals::finish() {
+  for (const WeakName& pragma : source_.weak_names) {
+    if (pragma.target) add_weak_alias(pragma);
+  }
+  resolve_aliases();
   for (Global& global : globals_) {
+    if (global.linking.alias != no_name) continue;
     if (global.kind == GlobalKind::object && global.is_defined && !types_[global.type].is_complete) {
       finish_tentative(global);
     } else if (global.linkage == Linkage::internal && global.is_referenced && !global.is_defined) {

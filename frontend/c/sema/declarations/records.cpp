@@ -26,6 +26,8 @@ void Records::add_member(MemberGroup& group, Declarator declarator, ExprId width
                          const Attributes& attributes) {
   declarator.attributes.add(attributes);
   const Declared declared = declarators_.apply(group.specifiers, declarator);
+  declarators_.attributes().refuse_linking(declared);
+  declarators_.attributes().ignore_cleanup(declared);
   Member member{.name = declared.name,
                 .type = member_type(group.specifiers, declared),
                 .location = declared.location,
@@ -43,7 +45,7 @@ void Records::make_bit_field(Member& member, ExprId width) const {
   const std::uint64_t value = integer_constant(width, "the width of a bit-field").value_or(1);
   const unsigned limit = member.type.is(bool_type) ? 1 : type.bit_width();
   if (member.type.is_error()) return;
-  if (!type.is_integer()) {
+  if (!type.is_integer() || type.is_wide() || member.type.is_atomic()) {
     error(member.location, "bit-field '{}' has type '{}', which is not a supported integer type",
           {member.name, member.type});
   } else if (build_.is_negative(width)) {
@@ -101,6 +103,9 @@ std::uint32_t Records::alignment_limit_at(const Token& token) const {
 
 void Records::close(TagSpecifier& tag, List<Member> body, const Token& brace, const Attributes& attributes) {
   tag.attributes.add(attributes);
+  const Declared as_declared{.name = tag.name, .location = tag.location, .attributes = tag.attributes};
+  declarators_.attributes().refuse_linking(as_declared);
+  declarators_.attributes().ignore_cleanup(as_declared);
   closing_.clear();
   for (const Member& member : members_[body]) closing_.push_back(member);
   const LayoutRules rules{.is_union = types_.record(tag.type).is_union,

@@ -1,5 +1,7 @@
 #include "frontend/c/sema/declarations/specifiers.hpp"
 
+#include <algorithm>
+
 namespace tessera::c {
 namespace {
 
@@ -48,12 +50,12 @@ Type basic_type(std::uint16_t keywords) {
 
 }  // namespace
 
-SpecifierReader::SpecifierReader(SharedState& shared, AttributeReader& attributes)
-    : Analyser(shared), attributes_(attributes) {
+SpecifierReader::SpecifierReader(SharedState& shared, AttributeReader& attributes, const Preprocessed& source)
+    : Analyser(shared), attributes_(attributes), source_(source) {
   const bool has_quadruple = types_.layout().long_double == ir::Type::f128;
   predeclare("__builtin_va_list", types_.va_list_type());
-  predeclare("__int128_t", wide_integer(true));
-  predeclare("__uint128_t", wide_integer(false));
+  predeclare("__int128_t", wide_type);
+  predeclare("__uint128_t", unsigned_wide_type);
   predeclare("__float128", has_quadruple ? long_double_type : types_.unsupported("__float128", {16, 16}));
 }
 
@@ -62,8 +64,11 @@ void SpecifierReader::predeclare(std::string_view name, Type type) {
   if (scopes_.can_bind(interned)) scopes_.bind({.name = interned, .meaning = type});
 }
 
-Type SpecifierReader::wide_integer(bool is_signed) {
-  return types_.unsupported(is_signed ? "__int128" : "unsigned __int128", {16, 16});
+void SpecifierReader::begin(Specifiers& specifiers, const Token& first) {
+  specifiers.location = first.location;
+  const std::size_t position = &first - source_.tokens.data();
+  const auto after = std::ranges::upper_bound(source_.visibility, position, {}, &VisibilityMark::first_token);
+  if (after != source_.visibility.begin()) specifiers.is_hidden_by_pragma = std::prev(after)->is_hidden;
 }
 
 void SpecifierReader::add_keyword(Specifiers& specifiers, const Token& keyword) {
@@ -153,13 +158,15 @@ void SpecifierReader::align_as(Specifiers& specifiers, ExprId alignment) {
 Type SpecifierReader::type_of_keywords(const Specifiers& specifiers) {
   const std::uint16_t keywords = specifiers.keywords;
   if (keywords == kw_named) return specifiers.type;
-  if (keywords == kw_int128 || keywords == (kw_int128 | kw_signed)) return wide_integer(true);
-  if (keywords == (kw_int128 | kw_unsigned)) return wide_integer(false);
+  if (keywords == kw_int128 || keywords == (kw_int128 | kw_signed)) return wide_type;
+  if (keywords == (kw_int128 | kw_unsigned)) return unsigned_wide_type;
   const Type type = keywords == kw_complex ? double_type : basic_type(keywords & ~kw_complex);
-  if (type.is_error()) error(specifiers.location, "two or more data types in one declaration");
-  if ((keywords & kw_complex) == 0) return type;
-  return types_.unsupported("_Complex " + spell(types_, shared_.program.names, type),
-                            {2 * types_[type].size, types_.alignment(type)});
+  const bool is_complex = (keywords & kw_complex) != 0;
+  if (type.is_error() || (is_complex && (type == void_type || type == bool_type))) {
+    error(specifiers.location, "two or more data types in one declaration");
+    return error_type;
+  }
+  return is_complex ? types_.complex_of(type) : type;
 }
 
 void SpecifierReader::finish(Specifiers& specifiers) {
@@ -168,22 +175,13 @@ void SpecifierReader::finish(Specifiers& specifiers) {
     if (types_[type].is_array() || types_[type].is_function()) {
       error(specifiers.location, "'_Atomic' is applied to type '{}'", {type});
     }
-    type = atomic(type);
+    type = type.qualified(atomic_qualifier);
   }
   specifiers.type = qualify(type, specifiers.qualifiers, specifiers.location);
 }
 
 void SpecifierReader::assume_int(Declaration& declaration, const Token& first) {
   declaration.specifiers = {.location = first.location, .type = int_type};
-}
-
-Type SpecifierReader::atomic(Type type) {
-  if (type.is_error()) return type;
-  const std::uint64_t size = types_[type].size;
-  const bool is_lock_free = std::has_single_bit(size) && size <= types_.greatest_alignment();
-  const std::uint32_t alignment = std::max<std::uint64_t>(types_.alignment(type), is_lock_free ? size : 1);
-  const std::string spelling = "_Atomic(" + spell(types_, shared_.program.names, type.plain()) + ")";
-  return types_.unsupported(spelling, {size, alignment}).qualified(type.qualifiers());
 }
 
 Type SpecifierReader::qualify(Type type, Qualifiers qualifiers, Location location) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/c/preprocess/preprocessor.hpp"
 #include "frontend/c/sema/declarations/attributes.hpp"
 
 namespace tessera::c {
@@ -13,9 +14,9 @@ constexpr Qualifiers qualifier_of(TokenKind kind) {
 /// Collects declaration specifiers, and finds the type that they name.
 class SpecifierReader : public Analyser {
  public:
-  SpecifierReader(SharedState& shared, AttributeReader& attributes);
+  SpecifierReader(SharedState& shared, AttributeReader& attributes, const Preprocessed& source);
 
-  void begin(Specifiers& specifiers, const Token& first) { specifiers.location = first.location; }
+  void begin(Specifiers& specifiers, const Token& first);
   void add_keyword(Specifiers& specifiers, const Token& keyword);
   /// Whether the identifier is a specifier, and not the name being declared.
   bool add_identifier(Specifiers& specifiers, const Token& name);
@@ -30,7 +31,6 @@ class SpecifierReader : public Analyser {
   /// For a declaration that starts with its declarator.
   void assume_int(Declaration& declaration, const Token& first);
 
-  Type atomic(Type type);
   Type qualify(Type type, Qualifiers qualifiers, Location location) const;
 
  private:
@@ -38,9 +38,9 @@ class SpecifierReader : public Analyser {
   void add_storage(Specifiers& specifiers, StorageClass storage, const Token& keyword) const;
   void add_type_keyword(Specifiers& specifiers, std::uint16_t bit, const Token& keyword) const;
   Type type_of_keywords(const Specifiers& specifiers);
-  Type wide_integer(bool is_signed);
 
   AttributeReader& attributes_;
+  const Preprocessed& source_;
 };
 
 }  // namespace tessera::c

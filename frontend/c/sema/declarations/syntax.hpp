@@ -3,7 +3,7 @@
 
 #include "frontend/c/preprocess/token.hpp"
 #include "frontend/c/sema/scopes.hpp"
-#include "frontend/c/tree/statement.hpp"
+#include "frontend/c/tree/program.hpp"
 
 namespace tessera::c {
 
@@ -12,7 +12,7 @@ struct Attributes {
   enum Flag : std::uint16_t {
     packed = 1 << 0,
     weak = 1 << 1,
-    hidden = 1 << 2,
+    weak_reference = 1 << 2,
     used = 1 << 3,
     gnu_inline = 1 << 4,
     always_inline = 1 << 5,
@@ -26,6 +26,8 @@ struct Attributes {
   std::uint16_t flags = 0;
   std::uint32_t alignment = 0;
   std::uint32_t vector_size = 0;
+  GlobalId cleanup = GlobalId::none;
+  Linking linking{};
   const Token* mode = nullptr;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
@@ -35,6 +37,8 @@ struct Attributes {
     alignment = std::max(alignment, other.alignment);
     vector_size = std::max(vector_size, other.vector_size);
     if (other.mode) mode = other.mode;
+    if (other.cleanup != GlobalId::none) cleanup = other.cleanup;
+    linking.add(other.linking);
   }
 };
 
@@ -60,6 +64,7 @@ struct Specifiers {
   bool is_atomic : 1 = false;
   bool is_inline : 1 = false;
   bool is_thread_local : 1 = false;
+  std::optional<bool> is_hidden_by_pragma{};
   Attributes attributes{};
 };
 
@@ -103,7 +108,9 @@ struct Declared {
 /// A declaration while its declarators are read.
 struct Declaration {
   Specifiers specifiers{};
-  Declarator declarator{};    ///< The current one.
+  Declarator declarator{};  ///< The current one.
+  std::pair<LocalId, GlobalId>
+      cleanup{};              ///< Its variable and that one's `cleanup`, until it is initialised.
   List<StmtId> statements{};  ///< What runs when control reaches the declaration.
 };
 

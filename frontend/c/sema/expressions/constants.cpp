@@ -1,5 +1,6 @@
 #include "frontend/c/sema/expressions/constants.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 // glibc has it, but declares it only for the compilers that it knows to have the type.
@@ -28,44 +29,53 @@ Type type_of_suffix(char suffix) {
 }  // namespace
 
 ExprId Constants::number(const Token& token) {
-  return is_floating_literal(text_of(token.name)) ? floating(token) : integer(token);
+  const std::string_view text = text_of(token.name);
+  const auto is_imaginary_suffix = [](char letter) {
+    return (letter | 0x20) == 'i' || (letter | 0x20) == 'j';
+  };
+  const std::size_t suffix = std::ranges::find_if(text, is_imaginary_suffix) - text.begin();
+  if (suffix == text.size()) return real(text, token.location);
+  const ExprId imaginary = real(std::string(text).erase(suffix, 1), token.location);
+  if (imaginary == ExprId::invalid) return imaginary;
+  const Type part = type_of(imaginary);
+  return build_.add(types_.complex_of(part), token.location,
+                    expr::Pair{build_.zero(part, token.location), imaginary});
 }
 
-ExprId Constants::integer(const Token& token) {
-  const IntegerLiteral literal = reader_.integer(text_of(token.name), token.location);
+ExprId Constants::real(std::string_view text, Location location) {
+  return is_floating_literal(text) ? floating(std::string(text), location) : integer(text, location);
+}
+
+ExprId Constants::integer(std::string_view text, Location location) {
+  const IntegerLiteral literal = reader_.integer(text, location);
   const unsigned needed = std::bit_width(literal.value);
   static constexpr std::array by_length{int_type, long_type, long_long_type};
   for (const Type type : std::span(by_length).subspan(literal.long_count)) {
     const unsigned width = types_[type].bit_width();
-    if (!literal.is_unsigned && needed < width) return build_.integer(type, literal.value, token.location);
+    if (!literal.is_unsigned && needed < width) return build_.integer(type, literal.value, location);
     if ((literal.is_unsigned || !literal.is_decimal) && needed <= width) {
-      return build_.integer(types_.unsigned_of(type), literal.value, token.location);
+      return build_.integer(types_.unsigned_of(type), literal.value, location);
     }
   }
-  warning(token.location, "the integer constant is so large that it is unsigned");
-  return build_.integer(unsigned_long_long_type, literal.value, token.location);
+  warning(location, "the integer constant is so large that it is unsigned");
+  return build_.integer(unsigned_long_long_type, literal.value, location);
 }
 
-ExprId Constants::floating(const Token& token) {
-  const std::string text(text_of(token.name));
+ExprId Constants::floating(const std::string& text, Location location) {
   const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
   if (is_hexadecimal && text.find_first_of("pP") == std::string::npos) {
-    return error(token.location, "a hexadecimal floating constant needs an exponent");
+    return error(location, "a hexadecimal floating constant needs an exponent");
   }
 
   const Type type = type_of_suffix(text.back());
   char* end = nullptr;
   const ir::WidestFloat value = read_float(types_[type].scalar, text.c_str(), &end);
   const std::string_view suffix = end;
-  if (suffix.find_first_of("iIjJ") != std::string_view::npos) {
-    return error(token.location, "complex numbers are not supported");
-  }
   if (suffix.size() != (type == double_type ? 0 : 1)) {
-    return error(token.location, "invalid suffix '{}' on a floating constant", {suffix});
+    return error(location, "invalid suffix '{}' on a floating constant", {suffix});
   }
-  if (__builtin_isinf(value))
-    warning(token.location, "the constant exceeds the range of '{}'", {type}, "overflow");
-  return build_.floating(type, value, token.location);
+  if (__builtin_isinf(value)) warning(location, "the constant exceeds the range of '{}'", {type}, "overflow");
+  return build_.floating(type, value, location);
 }
 
 Type Constants::unit_type(Encoding encoding) const {

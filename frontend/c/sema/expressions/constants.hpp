@@ -19,8 +19,9 @@ class Constants : public Analyser {
   ExprId strings(const Token& first, const Token& end);
 
  private:
-  ExprId integer(const Token& token);
-  ExprId floating(const Token& token);
+  ExprId real(std::string_view text, Location location);
+  ExprId integer(std::string_view text, Location location);
+  ExprId floating(const std::string& text, Location location);
   Type unit_type(Encoding encoding) const;
   Encoding common_encoding(std::span<const Token> tokens) const;
   GlobalId join(std::span<const Token> tokens);

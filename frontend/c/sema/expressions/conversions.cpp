@@ -1,5 +1,7 @@
 #include "frontend/c/sema/expressions/conversions.hpp"
 
+#include "frontend/c/sema/expansions/atomic_object.hpp"
+
 namespace tessera::c {
 
 bool Conversions::require_supported(Type type, Location location) const {
@@ -20,6 +22,10 @@ ExprId Conversions::special_value(ExprId id) {
   }
   if (!require_supported(type, location) || !require_complete(type, location, "the value")) {
     return ExprId::invalid;
+  }
+  if (type.is_atomic() && tree_.is_lvalue(id)) {
+    Steps steps(build_, location);
+    return steps.finish(AtomicObject(steps, steps.address_of(id)).load(MemoryOrder::sequential));
   }
   return types_[type].is_scalar() ? read_constant_object(id) : id;
 }
@@ -77,6 +83,7 @@ Type Conversions::promoted_type(ExprId id) const {
 ExprId Conversions::condition(ExprId id) {
   id = value(id);
   if (id == ExprId::invalid || info_of(id).is_scalar()) return id;
+  if (info_of(id).is_pair()) return build_.compare_with_zero(ir::Op::ne, id);
   return error(location_of(id), "a scalar is required here, not '{}'", {type_of(id)});
 }
 
@@ -117,7 +124,9 @@ bool Conversions::fits_pointer(ExprId id, Type target) const {
 }
 
 void Conversions::check_pointer_targets(ExprId id, Type target, std::string_view purpose) const {
-  const Qualifiers lost = info_of(id).base.qualifiers() & ~types_[target].base.qualifiers();
+  const Type to = types_[target].base;
+  const Qualifiers lost =
+      info_of(id).base.qualifiers() & ~to.qualified(to.is(void_type) ? atomic_qualifier : 0).qualifiers();
   if (!fits_pointer(id, target)) {
     warning(location_of(id), "{} converts between incompatible pointer types '{}' and '{}'",
             {purpose, type_of(id).plain(), target.plain()}, "incompatible-pointer-types");
@@ -162,12 +171,12 @@ ExprId Conversions::cast_value(ExprId operand, Type type, Location location) {
     return ExprId::invalid;
   }
   if (type_of(operand).is(type)) {
-    if (tree_[operand].is_constant()) return operand;
+    if (build_.is_known(operand)) return operand;
     return build_.add(type, location, expr::Cast{operand});
   }
 
-  const bool mixes_kinds = (from.is_pointer() && to.is_floating()) || (from.is_floating() && to.is_pointer());
-  if (to.is_void() || (from.is_scalar() && to.is_scalar() && !mixes_kinds)) {
+  const auto is_word = [](const TypeInfo& info) { return info.is_pointer() || info.is_integer(); };
+  if (to.is_void() || (from.is_arithmetic() && to.is_arithmetic()) || (is_word(from) && is_word(to))) {
     return build_.convert(operand, type);
   }
   if (types_.record(type).is_union) {

@@ -13,7 +13,8 @@ class Conversions : public Analyser {
   /// An operand whose value is used: arrays and functions become pointers. Invalid if it has the error type.
   ExprId value(ExprId id) {
     const TypeInfo& type = info_of(id);
-    return type.is_scalar() && type.is_complete && !shared_.in_static_initializer ? id : special_value(id);
+    const bool is_plain = type.is_scalar() && type.is_complete && !type_of(id).is_atomic();
+    return is_plain && !shared_.in_static_initializer ? id : special_value(id);
   }
   /// `value`, and then the integer promotions.
   ExprId promote(ExprId id) {
@@ -21,7 +22,7 @@ class Conversions : public Analyser {
     return build_.convert(id, promoted_type(id));
   }
   Type promoted_type(ExprId id) const;
-  /// An operand that is compared with zero.
+  /// An operand that is compared with zero. It is a scalar.
   ExprId condition(ExprId id);
   /// As if by assignment. `purpose` names the construct in messages.
   ExprId convert_implicitly(ExprId id, Type target, std::string_view purpose);

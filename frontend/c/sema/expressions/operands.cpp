@@ -45,7 +45,7 @@ ExprId Operands::called_identifier(const Token& name) {
   if (scopes_.find(name.name)) return identifier(name);
   const std::string_view text = text_of(name.name);
   if (text.starts_with("__sync_") || text.starts_with("__atomic_")) {
-    return error(name.location, "atomic operations such as '{}' are not supported", {text});
+    return error(name.location, "the atomic operation '{}' is not supported", {text});
   }
   if (!text.starts_with(builtin_prefix)) return global(externals_.declare_implicitly(name), name.location);
   const GlobalId function = externals_.declare_library_builtin(name);

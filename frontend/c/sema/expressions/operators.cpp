@@ -1,5 +1,7 @@
 #include "frontend/c/sema/expressions/operators.hpp"
 
+#include "frontend/c/sema/expansions/atomic_object.hpp"
+
 namespace tessera::c {
 namespace {
 
@@ -71,8 +73,11 @@ ExprId Operators::prefix(const Token& op, ExprId operand) {
 
 ExprId Operators::arithmetic_prefix(const Token& op, ExprId operand) {
   if (operand == ExprId::invalid) return operand;
-  if (op.kind == TokenKind::tilde ? !info_of(operand).is_integer() : !info_of(operand).is_arithmetic()) {
+  if (!info_of(operand).is_arithmetic() || (op.kind == TokenKind::tilde && info_of(operand).is_floating())) {
     return error(op.location, "invalid operand to unary '{}' (have '{}')", {op.kind, type_of(operand)});
+  }
+  if (info_of(operand).is_complex() && (op.kind == TokenKind::kw_real || op.kind == TokenKind::kw_imag)) {
+    return build_.part(operand, op.kind == TokenKind::kw_real ? 0 : 1, op.location);
   }
   if (op.kind == TokenKind::kw_real) return operand;
   if (op.kind == TokenKind::kw_imag) return build_.after(operand, build_.zero(type_of(operand), op.location));
@@ -144,8 +149,13 @@ ExprId Operators::arithmetic(ExprId left, const Token& op, ExprId right) {
   }
   const Operation operation = plan(left, op, right);
   if (operation.right == ExprId::invalid) return ExprId::invalid;
-  const Type type = type_of(info_of(left).is_pointer() ? left : operation.right).plain();
-  return build_.binary(operation.op, type, build_.convert(left, type), operation.right, op.location);
+  return build_.binary(operation.op, operation.type, operand_for(operation.type, left), operation.right,
+                       op.location);
+}
+
+/// A real operand of complex arithmetic stays real.
+ExprId Operators::operand_for(Type type, ExprId id) {
+  return build_.convert(id, info_of(id).is_complex() ? type : types_.real_of(type));
 }
 
 Operators::Operation Operators::plan(ExprId left, const Token& op, ExprId right) {
@@ -153,7 +163,7 @@ Operators::Operation Operators::plan(ExprId left, const Token& op, ExprId right)
   const TypeInfo& b = info_of(right);
   const Op signed_op = operator_of(op.kind, types_[int_type]);
   if (a.is_pointer() && b.is_integer() && is_additive(signed_op)) {
-    return {signed_op, scale(right, type_of(left), op.location)};
+    return {signed_op, scale(right, type_of(left), op.location), type_of(left).plain()};
   }
   const bool takes_floats = info(signed_op).types == ir::Types::any;
   if (takes_floats ? !a.is_arithmetic() || !b.is_arithmetic() : !a.is_integer() || !b.is_integer()) {
@@ -161,7 +171,8 @@ Operators::Operation Operators::plan(ExprId left, const Token& op, ExprId right)
   }
   Type type = conversions_.promoted_type(left);
   if (!is_shift(signed_op)) type = types_.common(type, conversions_.promoted_type(right));
-  return {operator_of(op.kind, types_[type]), build_.convert(right, type)};
+  if (type.is_error()) return {.right = refuse_operands(left, op, right)};
+  return {operator_of(op.kind, types_[type]), operand_for(type, right), type};
 }
 
 /// As in gcc, `void` and functions have a size of 1.
@@ -199,7 +210,8 @@ ExprId Operators::pointer_difference(ExprId left, const Token& op, ExprId right)
 
 ExprId Operators::compare(ExprId left, const Token& op, ExprId right) {
   const Type type = comparison_type(left, op, right);
-  if (type.is_error()) return refuse_operands(left, op, right);
+  const bool asks_order = op.kind != TokenKind::equal_equal && op.kind != TokenKind::exclaim_equal;
+  if (type.is_error() || (types_[type].is_complex() && asks_order)) return refuse_operands(left, op, right);
   const auto operand = [&](ExprId id) { return info_of(id).is_pointer() ? id : build_.convert(id, type); };
   left = operand(left);
   return build_.binary(operator_of(op.kind, types_[type]), int_type, left, operand(right), op.location);
@@ -224,12 +236,12 @@ Type Operators::comparison_type(ExprId left, const Token& op, ExprId right) {
 }
 
 ExprId Operators::conditional(ExprId condition, const Token& question, ExprId if_true, ExprId if_false) {
-  condition = conversions_.condition(condition);
   if (if_true == ExprId::none) {
     const TreeBuilder::Saved saved = build_.save(conversions_.promote(condition));
     condition = saved.first;
     if_true = saved.again;
   }
+  condition = conversions_.condition(condition);
   if_true = conversions_.value(if_true);
   if_false = conversions_.value(if_false);
   if (condition == ExprId::invalid || if_true == ExprId::invalid || if_false == ExprId::invalid) {
@@ -290,8 +302,12 @@ bool Operators::require_modifiable(ExprId target, const Token& op) {
 ExprId Operators::assign(ExprId target, const Token& op, ExprId value) {
   if (op.kind != TokenKind::equal) return update(target, op, conversions_.value(value), false);
   if (!require_modifiable(target, op)) return ExprId::invalid;
-  return build_.assign(target, conversions_.convert_implicitly(value, type_of(target), "assignment"),
-                       op.location);
+  value = conversions_.convert_implicitly(value, type_of(target), "assignment");
+  if (!type_of(target).is_atomic() || value == ExprId::invalid)
+    return build_.assign(target, value, op.location);
+  Steps steps(build_, op.location);
+  value = steps.saved(value);
+  return steps.finish(AtomicObject(steps, steps.address_of(target)).store(value, MemoryOrder::sequential));
 }
 
 ExprId Operators::step(ExprId target, const Token& op, bool is_postfix) {
@@ -300,7 +316,10 @@ ExprId Operators::step(ExprId target, const Token& op, bool is_postfix) {
 
 ExprId Operators::update(ExprId target, const Token& op, ExprId operand, bool yields_old_value) {
   if (!require_modifiable(target, op) || operand == ExprId::invalid) return ExprId::invalid;
-  if (info_of(operand).is_pointer()) return update_by_pointer(target, op, operand);
+  if (info_of(operand).is_pointer() || info_of(operand).is_pair() || info_of(target).is_pair() ||
+      type_of(target).is_atomic()) {
+    return update_in_steps(target, op, operand, yields_old_value);
+  }
   Operation operation = plan(target, op, operand);
   if (operation.right == ExprId::invalid) return ExprId::invalid;
   const Type type = type_of(target).plain();
@@ -309,14 +328,21 @@ ExprId Operators::update(ExprId target, const Token& op, ExprId operand, bool yi
   return build_.add(type, op.location, expr::Update{operation.op, yields_old_value, target, operation.right});
 }
 
-/// `integer += pointer` and `pointer -= pointer`, whose results have the wrong type: gcc only warns.
-ExprId Operators::update_by_pointer(ExprId target, const Token& op, ExprId pointer) {
-  const TreeBuilder::Saved address = build_.save(address_of(target, op.location));
-  if (type_of(address.again).is_error()) return ExprId::invalid;
-  const ExprId object = build_.dereference(address.again, op.location);
-  const ExprId value =
-      conversions_.convert_implicitly(arithmetic(object, op, pointer), type_of(target), "assignment");
-  return build_.after(address.first, build_.assign(object, value, op.location));
+/// Also for `integer += pointer` and `pointer -= pointer`, whose results have the wrong type: gcc only warns.
+ExprId Operators::update_in_steps(ExprId target, const Token& op, ExprId operand, bool yields_old_value) {
+  Steps steps(build_, op.location);
+  operand = steps.saved(conversions_.promote(operand));
+  const auto compute = [&](ExprId old) {
+    return conversions_.convert_implicitly(arithmetic(old, op, operand), type_of(target), "assignment");
+  };
+  if (type_of(target).is_atomic()) {
+    return steps.finish(AtomicObject(steps, steps.address_of(target)).update(compute, yields_old_value));
+  }
+  const ExprId place = steps.located(target);
+  if (!yields_old_value) return steps.finish(steps.assign(place, compute(place)));
+  const ExprId old = steps.saved(place);
+  steps.evaluate(steps.assign(place, compute(old)));
+  return steps.finish(old);
 }
 
 ExprId Operators::comma(ExprId left, const Token& op, ExprId right) {

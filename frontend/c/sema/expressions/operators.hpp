@@ -19,10 +19,11 @@ class Operators : public Analyser {
   ExprId comma(ExprId left, const Token& op, ExprId right);
 
  private:
-  /// An operator and its right operand, which has been converted to the type to compute in.
+  /// An operator and its right operand, which has been converted for the type to compute in.
   struct Operation {
     ir::Op op = ir::Op::add;
     ExprId right = ExprId::invalid;
+    Type type{};
   };
 
   ExprId arithmetic_prefix(const Token& op, ExprId operand);
@@ -32,6 +33,7 @@ class Operators : public Analyser {
 
   ExprId arithmetic(ExprId left, const Token& op, ExprId right);
   Operation plan(ExprId left, const Token& op, ExprId right);
+  ExprId operand_for(Type type, ExprId id);
   ExprId scale(ExprId count, Type pointer, Location location);
   ExprId element_size(Type pointer, Location location);
   ExprId pointer_difference(ExprId left, const Token& op, ExprId right);
@@ -44,7 +46,7 @@ class Operators : public Analyser {
 
   bool require_modifiable(ExprId target, const Token& op);
   ExprId update(ExprId target, const Token& op, ExprId operand, bool yields_old_value);
-  ExprId update_by_pointer(ExprId target, const Token& op, ExprId pointer);
+  ExprId update_in_steps(ExprId target, const Token& op, ExprId operand, bool yields_old_value);
 
   Conversions& conversions_;
 };

@@ -72,6 +72,10 @@ bool Contents::write_constant(const Element& element) {
     } else {
       image_.write_bit_field(layout, offset, types[bit_field], constant->bits.low);
     }
+  } else if (const auto* pair = value.as<expr::Pair>()) {
+    const std::span<const Member> parts = types.members(type);
+    return write_constant({{.type = parts[0].type, .offset = offset + parts[0].offset}, pair->low}) &&
+           write_constant({{.type = parts[1].type, .offset = offset + parts[1].offset}, pair->high});
   } else if (const auto* address = value.as<expr::AddressConstant>();
              address && bit_field == MemberId::none) {
     if (program_->globals[address->global].is_thread_local) return false;

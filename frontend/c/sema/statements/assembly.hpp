@@ -1,16 +1,19 @@
 #pragma once
 
+#include "frontend/c/sema/expansions/steps.hpp"
 #include "frontend/c/sema/expressions/conversions.hpp"
 
 namespace tessera::c {
 
 /// An `asm` statement while its operands are read.
 struct Assembly {
-  ExprId inputs = ExprId::none;   ///< Evaluates them.
-  std::vector<ExprId> outputs{};  ///< Each an lvalue, or the assignment of its tied input.
+  ExprId inputs = ExprId::none;   ///< Evaluates them, and the places of the outputs.
+  std::vector<ExprId> outputs{};  ///< Their lvalues.
+  ExprId results = ExprId::none;  ///< Assigns those that start with a value.
 };
 
 /// `asm` statements. Only one with no instructions is supported: it copies tied inputs to their outputs.
+/// Its operands pass through volatile temporaries, around a barrier, so the optimiser learns nothing of them.
 class AssemblyStatements : public Analyser {
  public:
   AssemblyStatements(SharedState& shared, Conversions& conversions)
@@ -25,6 +28,9 @@ class AssemblyStatements : public Analyser {
   std::string_view text_of_string(ExprId string) const {
     return build_.string_of(string)->image.bytes().c_str();
   }
+
+  bool expose_address(Steps& steps, std::string_view constraint, ExprId operand) const;
+  void pass(Assembly& assembly, Steps& steps, ExprId value, ExprId output) const;
 
   Conversions& conversions_;
 };

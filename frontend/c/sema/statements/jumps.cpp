@@ -43,11 +43,12 @@ ExprId Jumps::label_address(const Token& name) {
   return build_.add(types_.pointer_to(void_type), name.location, expr::AddressConstant{address, 0});
 }
 
-void Jumps::enter_region(Name name, LocalId saved_stack) {
-  region_ = regions_.add({region_, scopes_.depth(), name, saved_stack, shared_.function.alloca_count});
+void Jumps::enter_region(Name name, LocalId saved_stack, StmtId cleanup) {
+  region_ =
+      regions_.add({region_, scopes_.depth(), name, saved_stack, shared_.function.alloca_count, cleanup});
 }
 
-LocalId Jumps::leave_regions() {
+StmtId Jumps::leave_regions() {
   const RegionId inner = region_;
   while (region_ != RegionId::none && regions_[region_].scope_depth >= scopes_.depth()) {
     Region& ended = regions_[region_];
@@ -55,15 +56,20 @@ LocalId Jumps::leave_regions() {
     if (ended.earlier_alloca_count != shared_.function.alloca_count) ended.saved_stack = LocalId::none;
     region_ = ended.parent;
   }
-  return outermost_saved_stack(inner, region_);
+  return exit_between(inner, region_);
 }
 
-LocalId Jumps::outermost_saved_stack(RegionId from, RegionId to) const {
+StmtId Jumps::exit_between(RegionId from, RegionId to, bool frees_stack) {
+  List<StmtId> items;
   LocalId saved = LocalId::none;
   for (; from > to; from = regions_[from].parent) {
+    if (regions_[from].cleanup != StmtId::none) tree_.items.append(items, regions_[from].cleanup);
     if (regions_[from].saved_stack != LocalId::none) saved = regions_[from].saved_stack;
   }
-  return saved;
+  if (frees_stack && saved != LocalId::none)
+    tree_.items.append(items, tree_.statements.add({stmt::Release{saved}}));
+  if (items.empty()) return StmtId::none;
+  return items.size == 1 ? tree_.items.front(items) : tree_.statements.add({stmt::Block{items}});
 }
 
 void Jumps::check_entry(RegionId from, RegionId to, Location location) const {
@@ -71,6 +77,8 @@ void Jumps::check_entry(RegionId from, RegionId to, Location location) const {
   if (from == to) return;
   if (regions_[to].name == no_name) {
     error(location, "jump into a statement expression");
+  } else if (regions_[to].cleanup != StmtId::none) {
+    error(location, "jump into the scope of '{}', which has a cleanup", {regions_[to].name});
   } else {
     error(location, "jump into the scope of '{}', which has a variably modified type", {regions_[to].name});
   }
@@ -85,11 +93,11 @@ void Jumps::finish_function(std::size_t first_label) {
     }
   }
   for (const PendingGoto& pending : gotos_) {
-    Stmt& statement = tree_.statements[pending.jump];
-    auto& jump = std::get<stmt::Goto>(statement.node);
-    const RegionId to = tree_.labels[jump.label].region;
-    check_entry(pending.from, to, statement.location);
-    jump.saved_stack = outermost_saved_stack(pending.from, to);
+    const LabelId label = tree_[pending.jump].as<stmt::Goto>()->label;
+    const RegionId to = tree_.labels[label].region;
+    check_entry(pending.from, to, tree_[pending.jump].location);
+    const stmt::Goto jump{label, exit_between(pending.from, to)};
+    tree_.statements[pending.jump].node = jump;
   }
   gotos_.clear();
   regions_.resize(1);

@@ -5,7 +5,7 @@
 namespace tessera::c {
 
 /// Labels, the jumps to them, and the regions that a jump may leave but not enter: the scope of a variably
-/// modified type, and a statement expression.
+/// modified type or of a variable with a `cleanup`, and a statement expression.
 class Jumps : public Analyser {
  public:
   explicit Jumps(SharedState& shared)
@@ -17,14 +17,16 @@ class Jumps : public Analyser {
   LabelId define_label(const Token& name);
   LabelId use_label(const Token& name);
   ExprId label_address(const Token& name);
-  /// Has the `stmt::Goto` checked, and told what stack to free, when the function ends.
+  /// Has the `stmt::Goto` checked, and told what to end, when the function ends.
   void record(StmtId jump) { gotos_.push_back({jump, region_}); }
 
   RegionId region() const { return region_; }
   /// Lasts to the end of the current scope. With no name, it is a statement expression.
-  void enter_region(Name name, LocalId saved_stack);
-  /// Ends the regions of the current scope, and gives the stack to restore there, or none.
-  LocalId leave_regions();
+  void enter_region(Name name, LocalId saved_stack, StmtId cleanup = StmtId::none);
+  /// Ends the regions of the current scope, and gives what must run there, or none.
+  StmtId leave_regions();
+  /// What must run before a `return`, or none.
+  StmtId leave_function() { return exit_between(region_, RegionId::none, false); }
   /// Reports a jump from one region to another, unless it only leaves regions.
   void check_entry(RegionId from, RegionId to, Location location) const;
 
@@ -38,6 +40,7 @@ class Jumps : public Analyser {
     Name name = no_name;
     LocalId saved_stack = LocalId::none;
     unsigned earlier_alloca_count = 0;
+    StmtId cleanup = StmtId::none;
   };
 
   struct PendingGoto {
@@ -46,7 +49,7 @@ class Jumps : public Analyser {
   };
 
   LabelId find(Name name);
-  LocalId outermost_saved_stack(RegionId from, RegionId to) const;
+  StmtId exit_between(RegionId from, RegionId to, bool frees_stack = true);
 
   IdVector<Name, LabelId> by_name_;
   IdVector<RegionId, Region> regions_;  ///< A region comes after those around it.

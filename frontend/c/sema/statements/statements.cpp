@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frontend/c/sema/expansions/steps.hpp"
+
 namespace tessera::c {
 
 Statements::LoopBody::LoopBody(Statements& owner, const Token&)
@@ -31,9 +33,7 @@ StmtId Statements::sequence(List<StmtId> items) {
 }
 
 StmtId Statements::block(List<StmtId> items) {
-  if (const LocalId saved = jumps_.leave_regions(); saved != LocalId::none) {
-    append(items, add(Location::none, stmt::Release{saved}));
-  }
+  append(items, jumps_.leave_regions());
   return items.size == 1 ? tree_.items.front(items) : sequence(items);
 }
 
@@ -94,21 +94,51 @@ bool Statements::begin_case(LabelId& label, const Token& keyword) {
   return true;
 }
 
-std::optional<std::int64_t> Statements::case_value(ExprId id) {
-  if (!integer_constant(id, "a case label")) return std::nullopt;
-  return build_.integer_of(build_.convert(id, type_of(switch_->value)));
+ExprId Statements::case_value(ExprId id) {
+  if (!build_.wide_of(id) && !integer_constant(id, "a case label")) return ExprId::invalid;
+  return build_.convert(id, type_of(switch_->value));
 }
 
 void Statements::add_case(LabelId& label, const Token& keyword, ExprId low, ExprId high) {
   if (!begin_case(label, keyword)) return;
-  const auto first = case_value(low);
-  const auto last = high == ExprId::none ? first : case_value(high);
-  if (!first || !last) return;
-  const bool is_empty = info_of(switch_->value).is_signed
-                            ? *first > *last
-                            : static_cast<std::uint64_t>(*first) > static_cast<std::uint64_t>(*last);
-  if (is_empty) return warning(keyword.location, "the case range is empty");
-  tree_.cases.append(switch_->cases, {*first, *last, label, keyword.location});
+  low = case_value(low);
+  high = high == ExprId::none ? low : case_value(high);
+  if (low == ExprId::invalid || high == ExprId::invalid) return;
+  const ir::Op above = info_of(low).is_signed ? ir::Op::gt : ir::Op::ugt;
+  if (low != high && build_.truth_of(build_.binary(above, int_type, low, high, keyword.location)) == true) {
+    return warning(keyword.location, "the case range is empty");
+  }
+  const auto number = [&](ExprId id) {
+    return info_of(id).is_wide() ? index(id) : build_.integer_of(id).value_or(0);
+  };
+  tree_.cases.append(switch_->cases, {number(low), number(high), label, keyword.location});
+}
+
+/// The cases of a switch on an `__int128` hold their expressions at first. This gives them their ranks
+/// instead, and has the switch compute the rank of the case that holds.
+void Statements::narrow(stmt::Switch& node) {
+  const bool is_signed = info_of(node.value).is_signed;
+  const auto key = [&](std::int64_t bound) {
+    return build_.wide_of(static_cast<ExprId>(bound)).value_or(0) ^ (is_signed ? WideBits{1} << 127 : 0);
+  };
+  std::vector<WideBits> keys;
+  for (const stmt::Case& item : tree_.cases[node.cases])
+    keys.insert(keys.end(), {key(item.low), key(item.high)});
+  std::ranges::sort(keys);
+
+  Steps steps(build_, location_of(node.value));
+  const ExprId value = steps.saved(node.value);
+  const ExprId chosen = steps.variable(steps.number(long_type, -1));
+  for (stmt::Case& item : tree_.cases[node.cases]) {
+    const ir::Op order = is_signed ? ir::Op::le : ir::Op::ule;
+    const ExprId is_within =
+        build_.logical(true, steps.apply(order, static_cast<ExprId>(item.low), value),
+                       steps.apply(order, value, static_cast<ExprId>(item.high)), item.location);
+    for (std::int64_t* bound : {&item.low, &item.high})
+      *bound = std::ranges::lower_bound(keys, key(*bound)) - keys.begin();
+    steps.evaluate(steps.choose(is_within, steps.assign(chosen, steps.number(long_type, item.low)), chosen));
+  }
+  node.value = steps.finish(chosen);
 }
 
 void Statements::add_default(LabelId& label, const Token& keyword) {
@@ -133,7 +163,8 @@ void Statements::check_distinct(const stmt::Switch& node) const {
   }
 }
 
-StmtId Statements::switch_statement(const Token& keyword, const stmt::Switch& node) {
+StmtId Statements::switch_statement(const Token& keyword, stmt::Switch node) {
+  if (info_of(node.value).is_wide()) narrow(node);
   check_distinct(node);
   return add(keyword.location, node, tree_[node.body].entries & by_goto);
 }
@@ -177,7 +208,20 @@ StmtId Statements::return_value(const Token& keyword, ExprId value) {
   } else {
     value = conversions_.convert_implicitly(value, result, "'return'");
   }
-  return add(keyword.location, stmt::Return{value});
+  return leave(keyword.location, value);
+}
+
+/// The value is computed before the cleanups run.
+StmtId Statements::leave(Location location, ExprId value) {
+  const StmtId exit = jumps_.leave_function();
+  if (exit == StmtId::none) return add(location, stmt::Return{value});
+  if (value != ExprId::none) {
+    return add(location, stmt::Return{build_.add(type_of(value).plain(), location,
+                                                 expr::Statements{StmtId::none, value, exit})});
+  }
+  List<StmtId> items = tree_.items.single(exit);
+  append(items, add(location, stmt::Return{value}));
+  return sequence(items);
 }
 
 }  // namespace tessera::c

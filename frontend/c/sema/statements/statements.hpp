@@ -84,7 +84,7 @@ class Statements : public Analyser {
   /// Adjacent cases share `label`. `high` is none unless it is a range.
   void add_case(LabelId& label, const Token& keyword, ExprId low, ExprId high);
   void add_default(LabelId& label, const Token& keyword);
-  StmtId switch_statement(const Token& keyword, const stmt::Switch& node);
+  StmtId switch_statement(const Token& keyword, stmt::Switch node);
 
   StmtId case_label(const Token& first, LabelId label) {
     return add(first.location, stmt::Label{label}, by_case);
@@ -101,7 +101,9 @@ class Statements : public Analyser {
   StmtId sequence(List<StmtId> items);
   StmtId jump(Location location, LabelId label);
   bool begin_case(LabelId& label, const Token& keyword);
-  std::optional<std::int64_t> case_value(ExprId id);
+  ExprId case_value(ExprId id);
+  void narrow(stmt::Switch& node);
+  StmtId leave(Location location, ExprId value);
   void check_distinct(const stmt::Switch& node) const;
 
   Conversions& conversions_;

@@ -73,7 +73,7 @@ TEST_F(Pragmas, PackingReachesTheParser) {
 
 TEST_F(Pragmas, OneThatChangesMeaningIsNotIgnored) {
   EXPECT_EQ(complaint("#pragma unheard of"), "");
-  EXPECT_EQ(complaint("#pragma weak f"), "a.c:1:2: error: '#pragma weak' is not supported");
+  EXPECT_EQ(complaint("#pragma ms_struct on"), "a.c:1:2: error: '#pragma ms_struct' is not supported");
 }
 
 class Includes : public PreprocessorTest {
