@@ -59,6 +59,7 @@ class Generator:
         self.random = random.Random(seed)
         self.shared = [
             "#include <stdarg.h>",
+            "#ifndef __SIZEOF_INT128__\n#define __int128 long long\n#endif",
             "void fail(const char *function, const char *check);",
             "#define CHECK(test) ((test) ? (void)0 : fail(__func__, #test))",
         ]
@@ -94,7 +95,7 @@ class Generator:
             part = Leaf("", leaf.scalar.removeprefix("_Complex "))
             return f"__builtin_complex({self.value(part)}, {self.value(part)})"
         if leaf.scalar == "__int128":
-            return f"((__int128){self.random.getrandbits(63)} << 64 | {self.random.getrandbits(64)}ULL)"
+            return f"(__int128)((unsigned __int128){self.random.getrandbits(63)} * {self.random.getrandbits(64)}ULL)"
         if leaf.scalar in ("float", "double", "long double"):
             return f"({leaf.scalar})({self.random.randint(-10**6, 10**6)} / 7.0L)"
         return f"({leaf.scalar}){self.random.getrandbits(1 if leaf.scalar == '_Bool' else leaf.bits or 64)}ULL"

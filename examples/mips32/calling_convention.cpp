@@ -25,9 +25,17 @@ class O32 final : public StandardConvention {
                             .home_size = 16}) {}
 
  private:
+  static void place_aggregate_result(Placement& value, Cursor& cursor) {
+    const std::vector<ir::Field>& parts = value.aggregate->fields;
+    if (!value.aggregate->is_complex || parts.size() != 2 || !is_float(parts[0].type))
+      return cursor.refer_to(value);
+    const unsigned size = byte_width(parts[0].type);
+    for (const unsigned offset : {0U, size}) cursor.take_register(value, {parts[0].type, offset, size});
+  }
+
   void place(Placement& value, Cursor& cursor) const override {
     const bool is_result = value.role == Placement::result;
-    if (is_result && value.aggregate != nullptr) return cursor.refer_to(value);
+    if (is_result && value.aggregate != nullptr) return place_aggregate_result(value, cursor);
     const std::uint64_t alignment = std::min<std::uint64_t>(value.alignment, 8);
     if (alignment == 8) cursor.skip_to_pair();
 
