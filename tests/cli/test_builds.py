@@ -116,7 +116,7 @@ class Output(BuildTestCase):
         for source in sorted((ROOT / "tests/programs").glob("*/*")):
             if source.suffix == ".expected":
                 continue
-            command = [CC, "-O2", "-w", "-c", source, "-o", "-"]
+            command = [str(CC), "-O2", "-w", "-c", str(source), "-o", "-"]
             outputs = {subprocess.check_output(command, env={"MALLOC_PERTURB_": byte}) for byte in ("1", "200")}
             self.assertEqual(len(outputs), 1, source)
 
