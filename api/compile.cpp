@@ -20,6 +20,7 @@ const Target* find_target(std::string_view name) {
 }
 
 void optimise(ir::Module& module, const Target& target, opt::Options options) {
+  if (options.level == opt::Level::none) return;
   codegen::Coverage coverage(target);
   options.has_rule = [&](ir::TypedOperator op) { return coverage.covers(op); };
   options.is_free = [&](ir::TypedOperator op) { return coverage.is_free(op); };

@@ -171,6 +171,7 @@ class ModuleOptimiser {
 
 void optimise(ir::Module& module, const Options& options) {
   if (options.level != Level::none) ModuleOptimiser(module, options).run();
+  if (options.time_report != nullptr) options.time_report->set_function({});
 }
 
 }  // namespace tessera::opt

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <mutex>
 
 #include "api/compile.hpp"
 #include "cli/described/action_interpreter.hpp"
@@ -123,6 +124,7 @@ class InterpretedTarget : public Target {
   }
 
   void label(std::span<const ir::TreeNode> nodes, codegen::Derivation* all) {
+    const std::scoped_lock lock(labeller_mutex_);
     labeller_.label(nodes);
     for (std::uint32_t node = 0; node < nodes.size(); ++node) {
       for (unsigned goal = 0; goal < matcher.nonterminal_count; ++goal) {
@@ -135,6 +137,7 @@ class InterpretedTarget : public Target {
   generator::ProductionTables tables_;
   generator::PeepholeTables peephole_tables_;
   generator::Labeller labeller_;
+  std::mutex labeller_mutex_;
   ActionInterpreter actions_;
   std::deque<std::vector<codegen::RegisterView>> views_;
   std::vector<codegen::RegisterInfo> registers_;

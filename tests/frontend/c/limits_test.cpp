@@ -37,6 +37,12 @@ TEST_F(LimitsTest, ChainsOfOperatorsMayBeLong) {
   }
 }
 
+TEST_F(LimitsTest, ChainsMayAlternateBetweenPairsAndPlainNumbers) {
+  for (const char* type : {"__int128", "_Complex double"})
+    EXPECT_EQ(messages_about(in_function(type + (" w = x; x = w" + repeated(" == w == 1", 30'000)) + ";")),
+              "");
+}
+
 TEST_F(LimitsTest, ChainsOfStatementsMayBeLong) {
   EXPECT_EQ(messages_about(in_function("if (x) y++;" + numbered("else if (x == $) y--;", 10'000))), "");
   EXPECT_EQ(messages_about(in_function("switch (x)" + numbered("case $: label$:", 10'000) + "y++;")), "");

@@ -2,7 +2,6 @@
 
 namespace tessera::c {
 
-/// Takes over the earlier steps, so that a long chain of operators stays one flat list.
 ExprId Steps::last_step_of(ExprId value) {
   while (const auto* comma = tree()[value].as<expr::Comma>()) {
     value = comma->right;

@@ -19,6 +19,8 @@ class Steps {
 
   /// Has the expression evaluated before the result.
   void evaluate(ExprId id) { setup_ = builder_.after(setup_, id); }
+  /// Takes over the earlier steps of a value, so that a long chain of operators stays one flat list.
+  ExprId last_step_of(ExprId value);
   /// Has the value computed before the result, and gives an expression that repeats it.
   ExprId saved(ExprId value);
   /// A temporary that starts with the value.
@@ -52,8 +54,6 @@ class Steps {
   ExprId finish_pair(Type type, ExprId low, ExprId high);
 
  private:
-  ExprId last_step_of(ExprId value);
-
   TreeBuilder& builder_;
   Location where_;
   ExprId setup_ = ExprId::none;

@@ -124,6 +124,13 @@ ExprId Operators::subscript(ExprId left, const Token& bracket, ExprId right) {
 }
 
 ExprId Operators::binary(ExprId left, const Token& op, ExprId right) {
+  // The steps that compare two pairs stay outermost, so that a chain of such comparisons has no depth.
+  const auto* const comma = tree_[left].as<expr::Comma>();
+  if (comma && type_of(left) == int_type && !build_.is_known(comma->right)) {
+    Steps steps(build_, op.location);
+    const ExprId result = binary(steps.last_step_of(left), op, right);
+    return result == ExprId::invalid ? result : steps.finish(result);
+  }
   const bool is_logical = op.kind == TokenKind::amp_amp || op.kind == TokenKind::pipe_pipe;
   left = is_logical ? conversions_.condition(left) : conversions_.value(left);
   right = is_logical ? conversions_.condition(right) : conversions_.value(right);
