@@ -81,7 +81,6 @@ constexpr auto harmless = std::to_array<std::string_view>({
 });
 
 constexpr auto refused = std::to_array<std::string_view>({
-    "aarch64_vector_pcs",
     "common",
     "copy",
     "force_align_arg_pointer",
@@ -261,7 +260,8 @@ void AttributeReader::add(Attributes& attributes, const Token& name) {
   }
 
   const Token* const after = &name + 1;
-  if (lists(refused, text)) {
+  // gcc names a machine's other procedure call standards in this way.
+  if (lists(refused, text) || text.ends_with("_pcs")) {
     error(name.location, "attribute '{}' is not supported", {text});
   } else if (!takes_word(text)) {
     warning(name.location, "unknown attribute '{}' is ignored", {text}, "attributes");
